@@ -1,0 +1,103 @@
+"""Places in a text: spans, matches, lines and columns."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import Any, NamedTuple, TypeAlias
+
+BYTE_ORDER_MARK = "\ufeff"
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Default(Enum):
+    """Stands for an argument that was left out, where `None` is a value like any other."""
+
+    TEXT = "the matched text"
+
+
+class Match(NamedTuple):
+    """One token that a matcher found: where it ends, how likely it is, and its value."""
+
+    end: int
+    probability: float = 1.0
+    value: Any = Default.TEXT
+
+
+Matcher: TypeAlias = Callable[[str, int], Iterable[Match]]
+
+
+class Source:
+    """A parsed text. Its lines are indexed when a position is first asked for."""
+
+    __slots__ = ("_line_starts", "text")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._line_starts: list[int] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Source, (self.text,)
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset, both counted from 1."""
+        if self._line_starts is None:
+            first = int(self.text.startswith(BYTE_ORDER_MARK))
+            self._line_starts = [first, *(end.end() for end in LINE_END.finditer(self.text))]
+        line = max(bisect_right(self._line_starts, offset), 1)
+        return line, max(offset - self._line_starts[line - 1], 0) + 1
+
+    def line_at(self, offset: int) -> str:
+        """The line that holds an offset, without its line end."""
+        start = offset - self.position(offset)[1] + 1
+        end = LINE_END.search(self.text, start)
+        return self.text[start : end.start() if end else None].removeprefix(BYTE_ORDER_MARK)
+
+
+class Span:
+    """The characters from `start` up to `end` of the caller's string."""
+
+    __slots__ = ("end", "source", "start")
+
+    def __init__(self, source: Source, start: int, end: int) -> None:
+        self.source = source
+        self.start = start
+        self.end = end
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.position(self.start)[0]
+
+    @property
+    def column(self) -> int:
+        return self.source.position(self.start)[1]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Span):
+            return NotImplemented
+        same_place = (self.start, self.end) == (other.start, other.end)
+        return same_place and self.source.text == other.source.text
+
+    def __hash__(self) -> int:
+        return hash((self.start, self.end))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Span, (self.source, self.start, self.end)
+
+    def __repr__(self) -> str:
+        return f"Span(start={self.start}, end={self.end}, text={shorten(self.text)!r})"
+
+
+def shorten(text: str, width: int = 60) -> str:
+    """The text, with its middle left out if it is longer than `width`."""
+    half = (width - 3) // 2
+    return text if len(text) <= width else f"{text[:half]}...{text[-half:]}"
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that a terminal cannot obey them."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
