@@ -47,6 +47,10 @@ class LimitError(Error):
         self.value = value
 
 
+class DivergenceError(Error):
+    """A cycle in the model gives a text readings whose probabilities have no finite sum."""
+
+
 class ParseError(Error):
     """The text has no reading.
 
@@ -100,6 +104,14 @@ def found_at(text: str, offset: int) -> str:
     """The word or character at an offset."""
     match = _WORD_OR_CHARACTER.match(text, offset)
     return match.group() if match else END_OF_INPUT
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A question that offers the nearest known name; empty if none is near."""
+    import difflib
+
+    near = difflib.get_close_matches(name, list(known), n=1)
+    return f"did you mean {quoted(near[0])}?" if near else ""
 
 
 def quoted(text: str) -> str:

@@ -1,6 +1,13 @@
 """Bounds on the work that one call may do."""
 
+import time
+
 from attrs import field, frozen, validators
+
+from modelcc.errors import LimitError
+
+# The core counts in 32 bits, and two arcs of a forest graph per link have to fit.
+LARGEST_INDEX = 1_000_000_000
 
 _POSITIVE = validators.optional(validators.gt(0))
 
@@ -20,3 +27,31 @@ class Limits:
     items: int | None = field(default=100_000_000, validator=_POSITIVE)
     candidates: int | None = field(default=200_000, validator=_POSITIVE)
     seconds: float | None = field(default=None, validator=_POSITIVE)
+
+
+class Budget:
+    """What one call may still spend.
+
+    The compiled loops call `check` now and then. It is plain Python, so that is also when
+    Ctrl-C is noticed and other threads get their turn.
+    """
+
+    __slots__ = ("_deadline", "_tried", "limits")
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self._deadline = limits.seconds and time.monotonic() + limits.seconds
+        self._tried = 0
+
+    def check(self, items: int = 0) -> None:
+        limit = min(self.limits.items or LARGEST_INDEX, LARGEST_INDEX)
+        if items > limit:
+            hint = "make the model less ambiguous, parse the text in pieces"
+            raise LimitError("items", limit, "the chart grew too large", hint)
+        if self._deadline and time.monotonic() > self._deadline:
+            raise LimitError("seconds", self.limits.seconds or 0, "the time ran out")
+
+    def check_length(self, length: int) -> None:
+        limit = min(self.limits.length or LARGEST_INDEX, LARGEST_INDEX)
+        if length > limit:
+            raise LimitError("length", limit, "the text is too long")

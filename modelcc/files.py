@@ -1,0 +1,30 @@
+"""Reading a user's file as text."""
+
+import os
+
+from modelcc.errors import ParseError
+from modelcc.limits import Budget, Limits
+from modelcc.text import Source, Span
+
+_MOST_BYTES_PER_CHARACTER = 4
+
+
+def read_text(path: str | os.PathLike[str], encoding: str, limits: Limits) -> str:
+    """Line ends stay as they are, so that offsets count the file's own characters."""
+    with open(path, "rb") as file:
+        Budget(limits).check_length(os.fstat(file.fileno()).st_size // _MOST_BYTES_PER_CHARACTER)
+        return decode(file.read(), encoding)
+
+
+def decode(data: bytes, encoding: str) -> str:
+    """Raises a `ParseError` at the first byte that is not of the encoding."""
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        offset = len(data[: error.start].decode(encoding, errors="replace"))
+        source = Source(data[: error.start + 256].decode(encoding, errors="replace"))
+        problem = (
+            f"this is not {encoding} text (byte 0x{data[error.start]:02x}); "
+            f"save it as {encoding}, or give its encoding"
+        )
+        raise ParseError(Span(source, offset, offset), problem) from None

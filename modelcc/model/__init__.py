@@ -1,0 +1,1 @@
+"""`Element`, the annotations, and the reading of classes into frozen, checked records."""

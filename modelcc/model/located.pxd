@@ -1,0 +1,6 @@
+cdef class Located:
+    cdef object _modelcc_source
+    cdef int _modelcc_start, _modelcc_end
+
+cpdef void place(Located element, object source, int start, int end) noexcept
+cpdef object place_of(Located element)

@@ -1,0 +1,34 @@
+"""The base of `Element` that holds a span. Compiled, its fields have no Python names."""
+
+from typing import TYPE_CHECKING
+
+from modelcc.text import Source, Span
+
+
+class Located:
+    """An object that may know where in a text it was read."""
+
+    __slots__ = ("_modelcc_end", "_modelcc_source", "_modelcc_start")
+
+    if TYPE_CHECKING:
+        _modelcc_source: Source | None
+        _modelcc_start: int
+        _modelcc_end: int
+
+
+def place(element: Located, source: Source, start: int, end: int) -> None:
+    """Records where an element was read."""
+    element._modelcc_source = source
+    element._modelcc_start = start
+    element._modelcc_end = end
+
+
+def place_of(element: Located) -> Span | None:
+    """Where an element was read; `None` if it was made by hand."""
+    try:
+        source = element._modelcc_source
+    except AttributeError:  # Uncompiled, the slot is empty until it is set.
+        return None
+    if source is None:
+        return None
+    return Span(source, element._modelcc_start, element._modelcc_end)

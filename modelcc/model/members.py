@@ -1,0 +1,205 @@
+"""Turns one member's type and annotations into its shape."""
+
+import math
+from collections.abc import Sequence
+
+from modelcc.errors import ModelError
+from modelcc.model import annotations as a
+from modelcc.model import scalars
+from modelcc.model.checks import check_annotation, skip_regexes
+from modelcc.model.fields import Field
+from modelcc.model.hierarchy import Hierarchy, delimiters, last, overridden
+from modelcc.model.hints import CONTAINERS, Hint, without_none
+from modelcc.model.records import (
+    Collection,
+    Constant,
+    Delimited,
+    Elements,
+    Member,
+    Option,
+    Parameter,
+    Shape,
+    Token,
+    Union,
+    shapes_in,
+)
+
+# Annotations that pass from a union or a list to the types inside it.
+_FOR_VALUES = (a.pattern, a.priority)
+_FOR_LISTS = (a.separator, a.repeat)
+_FOR_THE_WHOLE_MEMBER = (a.position, a.probability, a.flag, type(a.omit))
+
+
+class MemberReader:
+    """Reads one member, and notes the probabilities that it declares."""
+
+    def __init__(self, hierarchy: Hierarchy, cls: type, field: Field, hint: Hint) -> None:
+        self._hierarchy = hierarchy
+        self._cls = cls
+        self._field = field
+        self._where = f"{cls.__name__}.{field.name}"
+        present, self._optional = without_none(hint)
+        self.annotations = hierarchy.of_member(cls, field.name, list(present.annotations))
+        self._hint = present._replace(annotations=tuple(self.annotations))
+        self.probabilities: dict[Parameter, float] = {}
+
+    def read(self) -> Member:
+        """The member of a composite. One that the syntax omits can only be absent."""
+        name = self._field.name
+        for annotation in self.annotations:
+            check_annotation(annotation, self._where, on_class=False)
+        if last(self.annotations, type(a.omit)):
+            return self._omitted()
+        self._read_probability()
+        position = last(self.annotations, a.position)
+        if flag := last(self.annotations, a.flag):
+            return Member(name, self._flag(flag), True, False, position)
+        shape = self._shape(self._hint)
+        self._check_all_apply(shape)
+        return Member(name, shape, self._optional, None, position)
+
+    def read_value(self, declared: a.pattern) -> Member:
+        """The member of a token class, which takes the text of the class's pattern."""
+        if self._hint.type in CONTAINERS and not (declared.convert or callable(declared.source)):
+            hint = "put the pattern on the member to read a list of tokens"
+            raise self._error("a token has one value, not a list", hint)
+        types = [arm.type for arm in self._hint.arms] if self._hint.is_union else [self._hint.type]
+        token = scalars.pattern_token(declared, types, self._cls.__name__, self._where)
+        self._read_probability()
+        return Member(self._field.name, self._delimited(token, self.annotations))
+
+    def _omitted(self) -> Member:
+        if self._hint.type in CONTAINERS and not self._optional:
+            return Member(self._field.name, Collection(self._hint.type, Union(()), maximum=0))
+        is_flag = last(self.annotations, a.flag) is not None
+        if not (self._optional or is_flag or self._field.has_default):
+            raise self._error("a required member cannot be omitted", "make it `X | None`")
+        return Member(self._field.name, Union(()), True, False if is_flag else None)
+
+    def _flag(self, flag: a.flag) -> Shape:
+        if self._hint.type is not bool:
+            raise self._error("flag needs a bool", "change the member's type to bool")
+        return self._delimited(Constant(flag.text, True), self.annotations)
+
+    def _shape(self, hint: Hint) -> Shape:
+        if hint.type in CONTAINERS:
+            shape: Shape = self._collection(hint)
+        else:
+            shape = self._alternatives(hint)
+        return self._delimited(shape, hint.annotations)
+
+    def _delimited(self, shape: Shape, annotations: Sequence[a.Annotation]) -> Shape:
+        prefix, suffix = delimiters(annotations)
+        skip = last(annotations, a.skip)
+        if not (prefix or suffix or skip):
+            return shape
+        return Delimited(shape, prefix, suffix, skip and skip_regexes(skip.regexes, self._where))
+
+    def _nested(self, hint: Hint, outer: Hint, passed: tuple[type[a.Annotation], ...]) -> Shape:
+        for annotation in hint.annotations:
+            check_annotation(annotation, self._where, on_class=False)
+            if isinstance(annotation, _FOR_THE_WHOLE_MEMBER):
+                problem = f"{annotation.name} is on a part of the member's type"
+                raise self._error(problem, "move it to an Annotated[...] around the whole type")
+        inherited = [found for found in outer.annotations if isinstance(found, passed)]
+        shape = self._shape(hint._replace(annotations=(*overridden(hint.annotations, inherited),)))
+        self._check_all_apply(shape, hint.annotations)
+        return shape
+
+    def _collection(self, hint: Hint) -> Collection:
+        if without_none(hint.arms[0])[1]:
+            raise self._error("a list item cannot be None", "wrap the optional part in a class")
+        item = self._nested(hint.arms[0], hint, _FOR_VALUES)
+        if any(isinstance(inner, Collection) for inner in shapes_in(item)):
+            raise self._error("this is a list of lists", "put an element class between the two")
+        separator = last(hint.annotations, a.separator) or a.separator()
+        bounds = last(hint.annotations, a.repeat) or a.repeat()
+        if bounds.more is not None:
+            self._declare("more", "stop", bounds.more)
+        return Collection(
+            hint.type, item, separator.parts, separator.trailing, bounds.min, bounds.max
+        )
+
+    def _alternatives(self, hint: Hint) -> Shape:
+        """Arms that are plain types are read together, so that two routes give one reading."""
+        arms = hint.arms if hint.is_union else (Hint(hint.type),)
+        plain = [arm for arm in arms if not arm.annotations and not arm.arms]
+        shapes = self._plain([arm.type for arm in plain], hint.annotations)
+        passed = _FOR_VALUES + _FOR_LISTS
+        shapes += [self._nested(arm, hint, passed) for arm in arms if arm not in plain]
+        return shapes[0] if len(shapes) == 1 else Union(tuple(shapes))
+
+    def _plain(self, types: list[type], annotations: Sequence[a.Annotation]) -> list[Shape]:
+        declared = last(annotations, a.pattern)
+        converts = declared is not None and declared.convert is not None
+        classes = [] if converts else [cls for cls in types if self._is_element(cls)]
+        values = [hint for hint in types if hint not in classes]
+        shapes: list[Shape] = [self._elements(classes, annotations)] if classes else []
+        if declared and values:
+            return [*shapes, scalars.pattern_token(declared, values, self._field.name, self._where)]
+        for hint in values:
+            if not scalars.is_scalar(hint):
+                problem = f"{scalars.type_name(hint)} is not a type that can be read"
+                remedy = "use an Element class, a list or a plain value, or pattern(..., convert=)"
+                raise self._error(problem, remedy)
+        return [*shapes, *scalars.plain_shapes(values, self._field.name, self._where)]
+
+    def _is_element(self, hint: object) -> bool:
+        is_class = isinstance(hint, type) and not scalars.is_scalar(hint)
+        return is_class and self._hierarchy.is_element(hint)  # type: ignore[arg-type]
+
+    def _elements(self, classes: list[type], annotations: Sequence[a.Annotation]) -> Elements:
+        likeliest: dict[type, Option] = {}
+        for option in (found for cls in classes for found in self._hierarchy.options(cls)):
+            known = likeliest.setdefault(option.cls, option)
+            if known is not option and self._weight(option) > self._weight(known):
+                likeliest[option.cls] = option
+        floor = last(annotations, a.priority)
+        name = " | ".join(cls.__name__ for cls in classes)
+        return Elements(name, tuple(likeliest.values()), floor and floor.value)
+
+    def _weight(self, option: Option) -> float:
+        declared = [self._hierarchy.probability(parameter.cls) for parameter in option.parameters]
+        return math.prod(value for value in declared if value is not None)
+
+    def _check_all_apply(
+        self, shape: Shape, annotations: Sequence[a.Annotation] | None = None
+    ) -> None:
+        kinds = {type(inner) for inner in shapes_in(shape)}
+        for annotation in self.annotations if annotations is None else annotations:
+            name = annotation.name
+            if isinstance(annotation, _FOR_LISTS) and Collection not in kinds:
+                raise self._error(f"{name} needs a list", "make the member a list[...]")
+            if isinstance(annotation, a.pattern) and Token not in kinds:
+                raise self._error("pattern needs a plain value", "put it on the element's class")
+            if isinstance(annotation, a.priority) and Elements not in kinds:
+                raise self._error("priority needs an operand", "put it on the operator's class")
+
+    def _read_probability(self) -> None:
+        declared = last(self.annotations, a.probability)
+        if declared is None:
+            return
+        value = declared.value
+        if declared.frequency is not None:
+            total = self._class_frequency()
+            if total is None or declared.frequency > total:
+                problem = f"its frequency is {declared.frequency} but its class's is {total}"
+                raise self._error(problem, "give the class a probability(frequency=) as high")
+            value = declared.frequency / total if total else 0.0
+        assert value is not None
+        self._declare("present", "absent", value)
+
+    def _class_frequency(self) -> float | None:
+        """The frequency of the class that was counted: the one that declares the probability."""
+        owners = [c for c in self._cls.__mro__ if self._hierarchy.declares(c, self._field.name)]
+        candidates = [*owners[:1], *self._cls.__mro__]
+        known = (self._hierarchy.frequency(cls) for cls in candidates)
+        return next((frequency for frequency in known if frequency is not None), None)
+
+    def _declare(self, event: str, opposite: str, value: float) -> None:
+        for name, probability in ((event, value), (opposite, 1 - value)):
+            parameter = Parameter(self._cls, self._field.name, name)  # type: ignore[arg-type]
+            self.probabilities[parameter] = float(probability)
+
+    def _error(self, problem: str, hint: str) -> ModelError:
+        return ModelError(self._where, problem, hint)

@@ -1,0 +1,143 @@
+"""Printing, comparing and hashing elements, at any depth and on cycles."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import NOTHING
+
+from modelcc.model.located import Located
+
+_HASHED_VALUES = 64
+_BRACKETS = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}"), frozenset: ("frozenset({", "})")}
+
+
+def _fields(element: Any) -> Any:
+    return type(element).__attrs_attrs__
+
+
+def _compared(element: object) -> list[Any]:
+    return [getattr(element, field.name, NOTHING) for field in _fields(element) if field.eq]
+
+
+def represent(root: Located) -> str:
+    """The constructor call. An element that was written out before appears as `Name(...)`."""
+    pieces: list[str] = []
+    written: set[int] = set()
+    stack = [_pieces(root, written)]
+    while stack:
+        piece = next(stack[-1], None)
+        if piece is None:
+            stack.pop()
+        elif isinstance(piece, str):
+            pieces.append(piece)
+        else:
+            stack.append(piece)
+    return "".join(pieces)
+
+
+def _pieces(element: object, written: set[int]) -> Iterator[Any]:
+    """Strings, and iterators like this one for what is nested."""
+    shown = [(f, getattr(element, f.name, NOTHING)) for f in _fields(element) if f.repr]
+    yield f"{type(element).__name__}("
+    if id(element) in written and any(_is_nested(value) for _, value in shown):
+        yield "..."
+    else:
+        written.add(id(element))
+        for index, (field, value) in enumerate(shown):
+            yield f", {field.name}=" if index else f"{field.name}="
+            yield _value_pieces(value, written) if field.repr is True else field.repr(value)
+    yield ")"
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, Located) or (type(value) in _BRACKETS and bool(value))
+
+
+def _value_pieces(value: Any, written: set[int]) -> str | Iterator[Any]:
+    if not _is_nested(value):
+        return repr(value)
+    if not isinstance(value, Located):
+        return _collection_pieces(value, written)
+    return _pieces(value, written) if _inherits(value, "__repr__") else repr(value)
+
+
+def _collection_pieces(values: Any, written: set[int]) -> Iterator[Any]:
+    opening, closing = _BRACKETS[type(values)]
+    yield opening
+    for index, value in enumerate(values):
+        if index:
+            yield ", "
+        yield _value_pieces(value, written)
+    yield ",)" if type(values) is tuple and len(values) == 1 else closing
+
+
+def _inherits(element: object, method: str) -> bool:
+    """Whether the element's class leaves this method to `Element`."""
+    module = getattr(getattr(type(element), method), "__module__", None)
+    return module == "modelcc.model.element"
+
+
+def equal(first: Located, second: object) -> bool:
+    """Whether no path through the two graphs leads to a difference."""
+    return _equal(first, second, set())
+
+
+def _equal(first: object, second: object, assumed: set[tuple[int, int]]) -> bool:
+    pairs: list[tuple[Any, Any]] = [(first, second)]
+    while pairs:
+        left, right = pairs.pop()
+        kind = type(left)
+        if left is right:
+            continue
+        if kind is not type(right):
+            if left != right:
+                return False
+        elif isinstance(left, Located) and (left is first or _inherits(left, "__eq__")):
+            if (id(left), id(right)) not in assumed:
+                assumed.add((id(left), id(right)))
+                pairs.extend(zip(_compared(left), _compared(right), strict=True))
+        elif kind in _BRACKETS:
+            if len(left) != len(right):
+                return False
+            if kind is list or kind is tuple:
+                pairs.extend(zip(left, right, strict=True))
+            elif not _pair_off(left, right, pairs, assumed):
+                return False
+        elif left != right:
+            return False
+    return True
+
+
+def _pair_off(
+    left: Any, right: Any, pairs: list[tuple[Any, Any]], assumed: set[tuple[int, int]]
+) -> bool:
+    """Matches the items of two sets by hash. The sets' own `==` would recurse."""
+    by_hash: dict[int, list[Any]] = {}
+    for item in right:
+        by_hash.setdefault(hash(item), []).append(item)
+    for item in left:
+        candidates = by_hash.get(hash(item), [])
+        if len(candidates) == 1:
+            pairs.append((item, candidates[0]))
+        elif not any(_equal([item], [other], set(assumed)) for other in candidates):
+            return False
+    return True
+
+
+def digest(root: Located) -> int:
+    """A hash of the first few values, breadth first, so that depth and cycles cost nothing.
+
+    Sets are left out: their order is arbitrary, and a copy fills them in last.
+    """
+    queue: list[Any] = [root]
+    parts: list[object] = []
+    for value in queue:
+        if isinstance(value, Located) and (value is root or _inherits(value, "__eq__")):
+            parts.append(type(value).__name__)
+            queue.extend(_compared(value) if len(queue) < _HASHED_VALUES else ())
+        elif isinstance(value, list | tuple):
+            parts.append(len(value))
+            queue.extend(value[: max(_HASHED_VALUES - len(queue), 0)])
+        elif not isinstance(value, set | frozenset) and type(value).__hash__ is not None:
+            parts.append(value)
+    return hash(tuple(parts))
