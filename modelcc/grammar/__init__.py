@@ -1,0 +1,1 @@
+"""Inert grammar data, and the passes that make it from a model."""
