@@ -1,0 +1,38 @@
+cimport cython
+from modelcc.forest.recipes cimport Recipe
+from modelcc.forest.store cimport Store
+from modelcc.memory cimport Block, new_block
+from modelcc.model.located cimport Located, place
+
+cdef struct Frame:
+    int node    # The rule's final node.
+    int element # -1 if its values are spliced into the frame below.
+    int base    # Where its values start on the stack.
+    int before  # Where the token before it ends.
+    int slot    # Its slot in the frame below,
+    int resume  # and the node with which that one goes on.
+
+cdef object _MISSING
+cdef int _PASS
+
+@cython.final
+cdef class Builder:
+    cdef Store store
+    cdef list recipes, values, fields
+    cdef object source, budget
+    cdef int size, depth
+    cdef int* slots
+    cdef Frame* frames
+    cdef Block _slots, _frames
+
+    cpdef object build(self, int root)
+    cdef object _read(self, int root)
+    cdef int _first_link(self, int node) except -1
+    cdef int _push(self, object value, int slot) except -1
+    cdef int _enter(self, int node, int slot, int resume, int at) except -1
+    @cython.locals(recipe=Recipe)
+    cdef int _leave(self) except -1
+    @cython.locals(items=list)
+    cdef int _gather(self, Recipe recipe, int base) except -1
+    @cython.locals(cls=type)
+    cdef object _construct(self, Recipe recipe)

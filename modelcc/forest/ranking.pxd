@@ -1,0 +1,33 @@
+cimport cython
+from libc.stdint cimport int64_t
+from modelcc.forest.store cimport Store, compare
+
+@cython.final
+cdef class _Candidate:
+    cdef double cost
+    cdef int64_t rank
+    cdef int number, link, pred_index, child_index
+
+    cdef bint precedes(self, _Candidate other) noexcept
+
+@cython.final
+cdef class _Queue:
+    cdef list found, heap
+    cdef _Candidate last
+    cdef int pushed
+
+@cython.final
+cdef class Ranking:
+    cdef Store store
+    cdef dict _queues
+
+    @cython.locals(queue=_Queue, last=_Candidate, wanted=int)
+    cpdef int derivation(self, int node, int index, object budget) except -2
+    @cython.locals(queue=_Queue)
+    cdef int _known(self, int node, int index) except -3
+    @cython.locals(queue=_Queue)
+    cdef _Queue _queue(self, int node)
+    @cython.locals(candidate=_Candidate)
+    cdef int _push(self, _Queue queue, int link, int pred_index, int child_index) except -1
+    @cython.locals(last=_Candidate)
+    cdef int _advance(self, int node, _Queue queue) except -1
