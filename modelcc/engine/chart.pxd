@@ -1,0 +1,48 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from modelcc.engine.agenda cimport Agenda, new_agenda
+from modelcc.engine.leo cimport Chains
+from modelcc.engine.program cimport Program
+from modelcc.engine.scanner cimport Scanner
+from modelcc.engine.waiting cimport Waiting
+from modelcc.forest.store cimport Store
+from modelcc.grammar.tables cimport Tables
+from modelcc.memory cimport Block, new_block
+
+cdef int _AT_END
+
+@cython.final
+cdef class Chart:
+    cdef readonly Store store
+    cdef readonly Scanner scanner
+    cdef readonly Waiting waiting
+    cdef readonly int root, end, last_origins
+    cdef public int blind_from, chain_threshold
+    cdef Program program
+    cdef Tables tables
+    cdef str text
+    cdef object budget
+    cdef Agenda agenda, tokens
+    cdef Chains chains
+    cdef int first_node, completions, mask
+    cdef int64_t work, next_check, most_items
+    cdef bint is_blind
+    cdef int* index  # The nodes of the current set, hashed by state and origin.
+    cdef Block _index
+
+    cpdef int run(self) except -2
+    cdef int _open(self, int end) except -1
+    cdef int _complete(self) except -1
+    cdef int _close(self) except -1
+    cdef int _advance(self, int symbol, int origin, int child) except -1
+    cdef bint _jump(self, int symbol, int origin, int child) except -1
+    @cython.locals(at_end=bint)
+    cdef int _follow_silent_edges(self, int node) except -1
+    cdef inline int _extend(self, int edge, int pred, int child, int origin) except -1
+    cdef int _add(
+        self, int state, int origin, int edge, int pred, int child, double cost, int64_t rank
+    ) except -1
+    cdef inline int _slot(self, int state, int origin) noexcept
+    cdef int _grow_index(self) except -1
+    cdef inline bint _fits(self, uint64_t summary, int row) noexcept
+    cdef int _check(self) except -1

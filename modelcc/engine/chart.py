@@ -1,0 +1,249 @@
+"""A weighted Earley parser (Earley 1970, Stolcke 1995) over the lattice of all tokens.
+
+There is a set for each offset at which a token ends, and an origin for each way of skipping from
+there to the next token. Within a set, items are completed by latest origin and then best score,
+so a node's best link is final before anything is built on it (Knuth 1977). An item is only made
+if one of the next tokens can follow it.
+
+Time and space are linear on LR(k) grammars, and at worst cubic; with only best links kept,
+space is at worst quadratic.
+"""
+
+import cython
+
+from modelcc.grammar.data import Step
+from modelcc.limits import LARGEST_INDEX, Budget
+
+if not cython.compiled:
+    from modelcc.engine.agenda import new_agenda
+    from modelcc.engine.leo import Chains
+    from modelcc.engine.program import Program
+    from modelcc.engine.scanner import Scanner
+    from modelcc.engine.waiting import Waiting
+    from modelcc.forest.store import Store
+    from modelcc.memory import new_block
+
+_AT_END = Step.AT_END
+
+
+class Chart:
+    """One run over one text.
+
+    Attributes:
+        blind_from: From this offset on, look-ahead is off, so that all expectations are kept.
+        chain_threshold: How many completions a set makes before it looks for Leo chains. Short
+            chains are cheaper to walk than to remember.
+    """
+
+    def __init__(
+        self, program: Program, text: str, budget: Budget, keeps_all: bool, blind_from: int = -1
+    ) -> None:
+        self.program, self.text, self.budget = program, text, budget
+        self.tables = self.program.tables
+        self.store = Store(self.tables, self.program.empties, keeps_all)
+        self.scanner = Scanner(self.program.terminals, self.store, text, blind_from >= 0)
+        self.waiting = Waiting(self.tables)
+        self.agenda, self.tokens = new_agenda(), new_agenda()
+        self.chains: Chains | None = None
+        self.blind_from, self.chain_threshold = blind_from, 16
+        self.work, self.next_check = 0, 4096
+        self.most_items = min(budget.limits.items or LARGEST_INDEX, LARGEST_INDEX)
+        self.mask = 31
+        self._index = new_block(cython.sizeof("int"))
+        self.index = cython.cast("int*", self._index.zeroed(self.mask + 1))
+
+    def run(self) -> int:
+        """The node of the whole text, or -1."""
+        start = self.program.start_of(self.text)
+        self.root = -1
+        self.store.add_origin(start, start)
+        self.waiting.close()
+        self._open(start)
+        if self.tables.states[1].edges:  # Unless rule 0, and so the language, is empty.
+            self._extend(0, 0, 0, 0)
+        while True:
+            self._complete()
+            self._close()
+            if self.tokens.size == 0:
+                return self.root
+            self._open(self.tokens.entries[0].key)
+
+    def _open(self, end: int) -> int:
+        """Starts the set of the tokens that end here."""
+        self.end, self.first_node, self.completions = end, self.store.node_count, 0
+        self.is_blind = 0 <= self.blind_from <= end
+        self.scanner.look(end)
+        while self.tokens.size and self.tokens.entries[0].key == end:
+            token = self.tokens.pop()
+            self._advance(-2 - self.store.nodes[token].state, self.store.nodes[token].origin, token)
+        return 0
+
+    def _complete(self) -> int:
+        while self.agenda.size:
+            cost, rank = self.agenda.entries[0].cost, self.agenda.entries[0].rank
+            node = self.agenda.pop()
+            found = self.store.nodes[node]
+            if found.cost != cost or found.rank != rank:
+                continue  # It was improved, and so queued again.
+            symbol = self.tables.states[found.state].completes
+            self.completions += 1
+            if symbol < 0:
+                self._follow_silent_edges(node)
+            elif symbol == self.tables.terminal_count:
+                self.root = node
+            elif self.completions <= self.chain_threshold or not self._jump(
+                symbol, found.origin, node
+            ):
+                self._advance(symbol, found.origin, node)
+        return 0
+
+    def _close(self) -> int:
+        """Files the set's items under what they wait for, and scans for that."""
+        tables, store, scanner = self.tables, self.store, self.scanner
+        last_node, self.last_origins = store.node_count, store.origin_count
+        for skipping in range(scanner.skipping_count):
+            for node in range(self.first_node, last_node):
+                state = store.nodes[node].state
+                for edge in range(tables.states[state].edges, tables.states[state].silent_edges):
+                    symbol = tables.edges[edge].symbol
+                    if tables.edges[edge].gap == skipping and self._fits(
+                        tables.symbols[symbol].first, tables.symbols[symbol].first_row
+                    ):
+                        self.waiting.add(symbol, edge, node)
+            if not self.waiting.has_open_waiters():
+                continue
+            store.add_origin(self.end, scanner.starts[skipping])
+            origin = self.waiting.close()
+            for index in range(scanner.count):
+                candidate = scanner.candidates[index]
+                if candidate.skipping == skipping and self.waiting.predicts(
+                    origin, candidate.terminal
+                ):
+                    scanner.scan(index, origin)
+        for token in range(last_node, store.node_count):
+            self.tokens.push(store.nodes[token].end, 0.0, 0, token)
+        self.work += store.node_count - last_node
+        return self._check()
+
+    def _check(self) -> int:
+        items = self.store.node_count + self.store.link_count
+        if self.work > self.next_check or items > self.most_items:
+            self.next_check = self.work + 65536
+            self.budget.check(items)
+        return 0
+
+    def _advance(self, symbol: int, origin: int, child: int) -> int:
+        """Moves all that waits for a symbol at an origin, or is predicted there, over a child."""
+        tables, waiting = self.tables, self.waiting
+        first, last = waiting.first(origin, symbol), waiting.last(origin, symbol)
+        for index in range(first, last):
+            waiter = waiting.waiters[index]
+            if waiter.symbol == symbol:
+                self._extend(waiter.edge, waiter.node, child, self.store.nodes[waiter.node].origin)
+        for index in range(tables.symbols[symbol].corners, tables.symbols[symbol + 1].corners):
+            corner = tables.corners[index]
+            if waiting.predicts(origin, corner.owner):
+                pred = self.program.silent[tables.edges[corner.edge].source].anywhere
+                self._extend(corner.edge, pred, child, origin)
+        self.work += 1 + last - first
+        return self._check()
+
+    def _jump(self, symbol: int, origin: int, child: int) -> bool:
+        """Goes straight to the top of a Leo chain, if there is one."""
+        if self.chains is None:
+            self.chains = Chains(self.program, self.waiting, self.store)
+        step = self.chains.step_from(symbol, origin)
+        if step < 0 or self.store.steps[step].up < 0:
+            return False
+        top = self.store.steps[self.store.steps[step].top]
+        state = self.tables.edges[top.edge].target
+        if self._fits(self.tables.states[state].viable, self.tables.states[state].viable_row):
+            cost = self.store.steps[step].cost + self.store.nodes[child].cost
+            rank = self.store.steps[step].rank + self.store.nodes[child].rank
+            self._add(state, top.origin, -1, step, child, cost, rank)
+        return True
+
+    def _follow_silent_edges(self, node: int) -> int:
+        tables, found = self.tables, self.store.nodes[node]
+        at_end = self.scanner.starts[self.program.outer_skipping] >= len(self.text)
+        for edge in range(
+            tables.states[found.state].silent_edges, tables.states[found.state + 1].edges
+        ):
+            symbol, child = tables.edges[edge].symbol, 0
+            if symbol >= 0:
+                empty = self.program.silent[tables.symbols[symbol].final]
+                child = empty.at_end if at_end else empty.anywhere
+            if child >= 0 and (at_end or tables.edges[edge].step != _AT_END):
+                self._extend(edge, node, child, found.origin)
+        return 0
+
+    def _extend(self, edge: int, pred: int, child: int, origin: int) -> int:
+        state = self.tables.edges[edge].target
+        if not self._fits(self.tables.states[state].viable, self.tables.states[state].viable_row):
+            return 0
+        cost, rank = self.store.cost_of(edge, pred, child), self.store.rank_of(edge, pred, child)
+        return self._add(state, origin, edge, pred, child, cost, rank)
+
+    def _add(
+        self, state: int, origin: int, edge: int, pred: int, child: int, cost: float, rank: int
+    ) -> int:
+        slot = self._slot(state, origin)
+        node = self.index[slot]
+        if node < self.first_node:
+            node = self.index[slot] = self.store.add_node(state, origin, self.end, cost, rank)
+            self.store.attach(node, edge, pred, child)
+            if 2 * (node - self.first_node) > self.mask:
+                self._grow_index()
+        elif not self.store.offer(node, edge, pred, child, cost, rank):
+            return 0
+        found = self.tables.states[state]
+        if found.completes >= 0 or found.silent_edges < self.tables.states[state + 1].edges:
+            self.agenda.push(-origin, cost, rank, node)
+        return 0
+
+    def _slot(self, state: int, origin: int) -> int:
+        """Where an item is in the index, or would go. Entries from earlier sets count as free."""
+        mixed = (
+            cython.cast("uint64_t", state) * 0x2545F491
+            + cython.cast("uint64_t", origin) * 0x61C88647
+        )
+        slot = cython.cast("int", (mixed >> 10) & self.mask)
+        while self.index[slot] >= self.first_node:
+            node = self.index[slot]
+            if self.store.nodes[node].state == state and self.store.nodes[node].origin == origin:
+                break
+            slot = (slot + 1) & self.mask
+        return slot
+
+    def _grow_index(self) -> int:
+        self.mask = 4 * self.mask + 3
+        self.index = cython.cast("int*", self._index.zeroed(self.mask + 1))
+        for node in range(self.first_node, self.store.node_count):
+            slot = self._slot(self.store.nodes[node].state, self.store.nodes[node].origin)
+            self.index[slot] = node
+        return 0
+
+    def _fits(self, summary: int, row: int) -> bool:
+        """Whether one of the next tokens is in a lookahead set."""
+        if summary & self.scanner.summary == 0:
+            return self.is_blind
+        if self.tables.terminal_count <= 64:
+            return True
+        for index in range(self.scanner.count):
+            terminal = self.scanner.candidates[index].terminal
+            if (self.tables.lookaheads[row + (terminal >> 6)] >> (terminal & 63)) & 1:
+                return True
+        return self.is_blind
+
+    def expectations(self) -> tuple[int, list[int]]:
+        """After a blind run: the furthest offset at which a token was wanted, and which."""
+        origins = range(self.last_origins, self.store.origin_count)
+        starts = [self.store.origins[cython.cast("int", origin)].start for origin in origins]
+        offset = max(starts, default=self.scanner.starts[self.program.outer_skipping])
+        furthest = [
+            origin for origin, start in zip(origins, starts, strict=True) if start == offset
+        ]
+        terminals = range(self.tables.terminal_count)
+        return offset, [
+            t for t in terminals if any([self.waiting.predicts(o, t) for o in furthest])
+        ]

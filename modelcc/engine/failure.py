@@ -1,0 +1,61 @@
+"""Says why a text has no reading, in the user's words."""
+
+from modelcc.engine.chart import Chart
+from modelcc.engine.program import Program
+from modelcc.errors import END_OF_INPUT, ParseError, found_at, quoted
+from modelcc.grammar.data import LineBreak, Literal, Terminal
+from modelcc.limits import Budget
+from modelcc.model.records import Token
+from modelcc.text import Source, Span, printable
+
+END_OF_LINE = "end of line"
+
+_MOST_SHOWN = 12
+
+
+def name_of(terminal: Terminal) -> str:
+    """A literal as it is typed, and a token by its class or member."""
+    match terminal:
+        case Literal():
+            return terminal.text
+        case Token():
+            return terminal.name
+    return END_OF_LINE if isinstance(terminal, LineBreak) else END_OF_INPUT
+
+
+def parse_error(program: Program, source: Source, budget: Budget, furthest: int) -> ParseError:
+    """Look-ahead has dropped what was expected, so the text is read again, without it at the end."""
+    chart = Chart(program, source.text, budget, False, furthest)
+    chart.run()
+    offset, numbers = chart.expectations()
+    expected = [program.tables.grammar.terminals[number] for number in numbers]
+    problem = f"expected {_alternatives(expected)}, found {_found(source.text, offset)}"
+    if not expected:
+        problem = "every way of going on from here has probability 0"
+    if chart.scanner.rejections and offset in chart.scanner.rejections:
+        problem += f" ({printable(chart.scanner.rejections[offset])})"
+    return ParseError(Span(source, offset, offset), problem, set(map(name_of, expected)))
+
+
+def _found(text: str, offset: int) -> str:
+    if offset >= len(text):
+        return END_OF_INPUT
+    return END_OF_LINE if text[offset] in "\r\n" else quoted(found_at(text, offset))
+
+
+def _alternatives(terminals: list[Terminal]) -> str:
+    tokens_first = sorted(
+        terminals, key=lambda found: (not isinstance(found, Token), _shown(found))
+    )
+    shown = list(dict.fromkeys(map(_shown, tokens_first)))
+    if len(shown) > _MOST_SHOWN:
+        shown[_MOST_SHOWN - 1 :] = [f"one of {len(shown) - _MOST_SHOWN + 1} more"]
+    return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def _shown(terminal: Terminal) -> str:
+    if isinstance(terminal, Literal):
+        return repr(terminal.text)
+    if isinstance(terminal, Token) and terminal.description:
+        return f"{terminal.description} ({terminal.name})"
+    return name_of(terminal)

@@ -1,0 +1,94 @@
+"""The lexical graph: every token of a text, whatever the grammar makes of them."""
+
+import heapq
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from modelcc.engine.failure import name_of
+from modelcc.engine.program import Program
+from modelcc.engine.scanner import Scanner
+from modelcc.forest.store import Store
+from modelcc.limits import Budget
+
+if TYPE_CHECKING:
+    import networkx
+
+
+class LexicalToken(NamedTuple):
+    """`name` is the token's class or member, or the literal itself."""
+
+    name: str
+    text: str
+    start: int
+    end: int
+    probability: float
+
+
+class LexicalGraph:
+    """A token follows another if only skipped text lies between them.
+
+    Attributes:
+        tokens: All that can be reached from the start of the text, in order.
+    """
+
+    def __init__(self, program: Program, text: str, budget: Budget) -> None:
+        self._start = program.start_of(text)
+        self._complete: set[int] = set()
+        found: dict[tuple[Any, ...], LexicalToken] = {}
+        after: dict[int, dict[tuple[Any, ...], None]] = {}
+        pending = [self._start]
+        while pending:
+            position = heapq.heappop(pending)
+            if position in after:
+                continue
+            budget.check(len(found))
+            tokens = _tokens_after(program, text, position)
+            if program.terminals.skippers[program.outer_skipping].skip(text, position) >= len(text):
+                self._complete.add(position)
+            after[position] = dict.fromkeys(tokens)
+            found.update(tokens)
+            for token in tokens.values():
+                heapq.heappush(pending, token.end)
+        numbers = {key: number for number, key in enumerate(sorted(found))}
+        self.tokens = [found[key] for key in numbers]
+        self._after = {end: [numbers[key] for key in keys] for end, keys in after.items()}
+
+    def count(self) -> int:
+        """The number of token sequences that cover the whole text."""
+        onward: dict[int, int] = {}
+        for position in reversed(self._after):
+            ways = sum(onward[self.tokens[number].end] for number in self._after[position])
+            onward[position] = ways + (position in self._complete)
+        return onward[self._start]
+
+    def to_networkx(self) -> "networkx.DiGraph[int]":
+        """A node for each index into `tokens`, with that token's fields as attributes."""
+        import networkx
+
+        graph: networkx.DiGraph[int] = networkx.DiGraph()
+        graph.add_nodes_from((number, token._asdict()) for number, token in enumerate(self.tokens))
+        for number, token in enumerate(self.tokens):
+            graph.add_edges_from((number, following) for following in self._after[token.end])
+        return graph
+
+    def __repr__(self) -> str:
+        return f"<LexicalGraph of {len(self.tokens)} tokens>"
+
+
+def _tokens_after(program: Program, text: str, position: int) -> dict[Any, LexicalToken]:
+    """Keyed so that a token found under two skippings, or for two members, is one token."""
+    store = Store(program.tables, None, False)
+    scanner = Scanner(program.terminals, store, text, False)
+    tokens = {}
+    for candidate in range(scanner.look(position)):
+        first, start = store.node_count, scanner.start_of(candidate)
+        scanner.scan(candidate, -1)
+        ends: list[int] = []
+        for node in range(first, store.node_count if start < len(text) else first):
+            state, _, cost, _ = store.node(node)
+            terminal, end = program.tables.grammar.terminals[-2 - state], store.extent(node, 0)[2]
+            name = name_of(terminal)
+            key = start, end, name, type(terminal).__name__, ends.count(end)
+            tokens[key] = LexicalToken(name, text[start:end], start, end, math.exp(-cost))
+            ends.append(end)
+    return tokens

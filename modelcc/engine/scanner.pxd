@@ -1,0 +1,41 @@
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+from modelcc.engine.patterns cimport Skipper
+from modelcc.engine.terminals cimport Pattern, Terminals, bucket_of
+from modelcc.forest.store cimport Store
+from modelcc.memory cimport Block, new_block
+
+cdef struct Candidate:
+    int terminal
+    int skipping
+    int end  # Known for a literal; -1 for a pattern, which is only run if it is expected.
+
+cdef int64_t _SHADOWING
+
+@cython.final
+cdef class Scanner:
+    cdef Terminals terminals
+    cdef Store store
+    cdef str text
+    cdef readonly int count
+    cdef readonly bint has_weights
+    cdef readonly dict rejections
+    cdef int skipping_count
+    cdef uint64_t summary  # Of the candidates, in the form of a lookahead set's.
+    cdef int* starts       # Where the next token starts, under each skipping.
+    cdef Candidate* candidates
+    cdef Block _starts, _candidates
+
+    @cython.locals(skipper=Skipper, bit=uint64_t)
+    cpdef int look(self, int position) except -1
+    @cython.locals(bit=uint64_t)
+    cdef int _add_candidate(self, int terminal, int skipping, int end) except -1
+    cpdef int start_of(self, int index)
+    @cython.locals(pattern=Pattern)
+    cpdef int scan(self, int index, int origin) except -1
+    cdef int _run_matcher(self, Pattern pattern, int terminal, int origin, int start) except -1
+    @cython.locals(word=str)
+    cdef int _add_token(
+        self, Pattern pattern, int terminal, int origin, int start, int end, double cost, object value
+    ) except -1
+    cdef int _reject(self, int start, str reason) except -1

@@ -1,0 +1,169 @@
+# cython: boundscheck=False, wraparound=False
+"""Finds the tokens of one text, a position at a time, and only those that are asked for."""
+
+import math
+import operator
+from typing import Any
+
+import cython
+
+from modelcc.errors import ModelError, quoted
+from modelcc.text import Default, Match
+
+if not cython.compiled:
+    from modelcc.engine.terminals import Pattern, Terminals, bucket_of
+    from modelcc.forest.store import Store
+    from modelcc.memory import new_block
+
+_TEXT = Default.TEXT
+_SHADOWING = 1 << 32
+
+
+class Scanner:
+    """`look` lists the terminals that may come next, and `scan` adds one's tokens to the store.
+
+    `rejections`, if it is kept, says why a pattern's match at an offset did not count.
+    """
+
+    def __init__(self, terminals: Terminals, store: Store, text: str, explains: bool) -> None:
+        self.terminals, self.store, self.text = terminals, store, text
+        self.rejections: dict[int, str] | None = {} if explains else None
+        self.has_weights = False
+        self.skipping_count = len(self.terminals.skippers)
+        self._starts = new_block(cython.sizeof("int"))
+        self._candidates = new_block(cython.sizeof("Candidate"))
+        self.starts = cython.cast("int*", self._starts.reserve(self.skipping_count))
+
+    def look(self, position: int) -> int:
+        """Finds the candidates for the token after one that ends here, and says how many."""
+        terminals, text = self.terminals, self.text
+        self.count = self.summary = 0
+        for skipping in range(self.skipping_count):
+            skipper = terminals.skippers[skipping]
+            start = self.starts[skipping] = skipper.skip(text, position)
+            if start >= len(text):
+                self._add_candidate(0, skipping, len(text) + 1)
+                continue
+            bucket = bucket_of(text[start])
+            for index in range(terminals.buckets[bucket], terminals.buckets[bucket + 1]):
+                terminal = terminals.candidates[index]
+                if terminals.terminals[terminal].spelling < 0 and not (
+                    terminals.terminals[terminal].is_line_break
+                ):
+                    self._add_candidate(terminal, skipping, -1)
+                    continue
+                end = terminals.match_fixed(terminal, text, start)
+                if end >= 0:
+                    self._add_candidate(terminal, skipping, end)
+        return self.count
+
+    def _add_candidate(self, terminal: int, skipping: int, end: int) -> int:
+        if self.count == self._candidates.capacity:
+            self.candidates = cython.cast("Candidate*", self._candidates.reserve(self.count + 8))
+        self.candidates[self.count].terminal = terminal
+        self.candidates[self.count].skipping = skipping
+        self.candidates[self.count].end = end
+        self.count += 1
+        bit = 1
+        self.summary |= bit << (terminal & 63)
+        return 0
+
+    def start_of(self, index: int) -> int:
+        return self.starts[self.candidates[index].skipping]
+
+    def scan(self, index: int, origin: int) -> int:
+        """Adds a node for each token of a candidate."""
+        terminal, start = self.candidates[index].terminal, self.start_of(index)
+        end = self.candidates[index].end
+        if end >= 0:
+            rank = self.terminals.terminals[terminal].rank
+            return self.store.add_node(-2 - terminal, origin, end, 0.0, rank)
+        pattern = self.terminals.patterns[terminal]
+        if pattern.regex is None:
+            return self._run_matcher(pattern, terminal, origin, start)
+        if pattern.every_length:
+            for each in pattern.regex.every_end(self.text, start):
+                self._add_token(pattern, terminal, origin, start, each, 0.0, _TEXT)
+            return 0
+        end = pattern.regex.match(self.text, start, len(self.text))
+        return 0 if end < 0 else self._add_token(pattern, terminal, origin, start, end, 0.0, _TEXT)
+
+    def _run_matcher(self, pattern: Pattern, terminal: int, origin: int, start: int) -> int:
+        for end, probability, value in _matches(pattern.token, self.text, start):
+            self.has_weights |= probability < 1
+            self._add_token(pattern, terminal, origin, start, end, -math.log(probability), value)
+        return 0
+
+    def _add_token(
+        self,
+        pattern: Pattern,
+        terminal: int,
+        origin: int,
+        start: int,
+        end: int,
+        cost: float,
+        value: Any,
+    ) -> int:
+        word = self.text[start:end]
+        if pattern.keywords is not None:  # noqa: SIM102
+            if (word.casefold() if pattern.ignore_case else word) in pattern.keywords:
+                return self._reject(start, "it is a keyword")
+        try:
+            if pattern.convert is not None:
+                value = pattern.convert(word if value is _TEXT else value)
+            elif value is _TEXT:
+                value = word if pattern.parse is None else pattern.parse(word)
+        except ValueError as error:
+            return self._reject(start, f"{quoted(word)} is no {pattern.token.name}: {error}")
+        rank = _SHADOWING if pattern.shadows is not None and word in pattern.shadows else 0
+        node = self.store.add_node(-2 - terminal, origin, end, cost, rank)
+        self.store.nodes[node].link = len(self.store.values)
+        self.store.values.append(value)
+        return node
+
+    def _reject(self, start: int, reason: str) -> int:
+        if self.rejections is not None:
+            self.rejections[start] = reason
+        return 0
+
+
+def _matches(token: Any, text: str, start: int) -> list[Match]:
+    """A matcher's results, checked. The same token twice is one token, with the higher weight."""
+    results = token.source(text, start)
+    if results is None or isinstance(results, Match) or not hasattr(results, "__iter__"):
+        raise _misbehaves(token, f"returned {results!r}", "yield each Match, or return a list")
+    by_end: dict[int, list[Match]] = {}
+    for match in results:
+        end = _checked_end(token, match, start, len(text))
+        rivals = by_end.setdefault(end, [])
+        for index, rival in enumerate(rivals):
+            if _value(rival, text, start) == _value(match, text, start):
+                rivals[index] = rival if rival.probability >= match.probability else match
+                break
+        else:
+            rivals.append(match)
+    return [match for rivals in by_end.values() for match in rivals if match.probability > 0]
+
+
+def _value(match: Match, text: str, start: int) -> tuple[type, Any]:
+    value = text[start : match.end] if match.value is _TEXT else match.value
+    return type(value), value
+
+
+def _checked_end(token: Any, match: Any, start: int, length: int) -> int:
+    if not isinstance(match, Match):
+        raise _misbehaves(token, f"gave {match!r}", "yield Match(end, probability)")
+    try:
+        end, is_probability = operator.index(match.end), bool(0 <= match.probability <= 1)
+    except (TypeError, ValueError):
+        raise _misbehaves(token, f"gave {match!r}", "give an offset and a number") from None
+    if not start < end <= length:
+        hint = f"give an end after the start and within the text, from {start + 1} to {length}"
+        raise _misbehaves(token, f"gave the end {end} at offset {start}", hint)
+    if not is_probability:
+        raise _misbehaves(token, f"gave the probability {match.probability}", "give 0 to 1")
+    return end
+
+
+def _misbehaves(token: Any, problem: str, hint: str) -> ModelError:
+    return ModelError(token.name, f"its matcher {problem}", hint)

@@ -1,0 +1,41 @@
+cimport cython
+from libc.stdint cimport int64_t
+from modelcc.engine.patterns cimport Regex, Skipper, column_of, is_word, past_line_end
+from modelcc.memory cimport Block, new_block
+
+cdef struct Terminal:
+    int64_t rank
+    int spelling     # Where a literal's characters start; -1 for any other terminal.
+    int length
+    int skipping     # For the spaces in a literal, and for the lines after a line end.
+    bint whole_word
+    bint is_line_break
+
+cdef int _SPACE
+cdef int bucket_of(Py_UCS4 character) noexcept
+cdef int _folded(Py_UCS4 character) except -1
+
+@cython.final
+cdef class Pattern:
+    cdef readonly object token
+    cdef Regex regex
+    cdef object convert, parse
+    cdef frozenset keywords, shadows
+    cdef bint every_length, ignore_case
+
+@cython.final
+cdef class Terminals:
+    cdef readonly list skippers, patterns
+    cdef readonly int count
+    cdef bint ignore_case
+    cdef Terminal* terminals
+    cdef int* characters
+    cdef int* candidates  # The terminals that can start with a character, bucket by bucket.
+    cdef int* buckets
+    cdef Block _terminals, _characters, _candidates, _buckets
+
+    cdef int _spell(self, int number, object literal, int at) except -1
+    @cython.locals(pattern=Pattern)
+    cdef object _buckets_of(self, int number, object terminal)
+    @cython.locals(skipper=Skipper)
+    cdef int match_fixed(self, int terminal, str text, int start) except -2
