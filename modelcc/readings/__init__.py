@@ -1,0 +1,1 @@
+"""From a filled chart to the readings that users get."""

@@ -1,0 +1,143 @@
+"""Finds a tie between the two best readings, and says what would settle it."""
+
+from modelcc.errors import AmbiguityError
+from modelcc.forest.derivation import Part, class_of, is_rule, parts_of, rules_in
+from modelcc.forest.store import Store
+from modelcc.grammar.data import Action, Step
+from modelcc.readings.parse import Parse
+from modelcc.text import printable, shorten
+
+_DEEPEST_SKETCH = 4
+_WIDEST_SKETCH = 200
+
+
+def check_no_tie(parse: Parse) -> None:
+    """Raises `AmbiguityError` for the smallest stretch of text whose best readings tie."""
+    store = parse.store
+    tied = [node for node in store.ambiguous_nodes(parse.root) if store.tied_link(node) >= 0]
+    if not tied:
+        return
+    node = min(tied, key=lambda node: _size(store, node))
+    rival = store.derive(node, *store.link(store.tied_link(node))[:3])
+    raise tie_error(parse, node, rival, _place(parse, node))
+
+
+def tie_error(parse: Parse, node: int, rival: int, at: int) -> AmbiguityError:
+    """The error for two derivations of one node."""
+    store = parse.store
+    sides = [_members(store, side, at) for side in (node, rival)]
+    classes = [class_of(store, side) for side in (node, rival)]
+    shared = next((i for i, (a, b) in enumerate(zip(*sides, strict=False)) if a[1:] != b[1:]), 0)
+    # Of a long list, only the items that differ are shown.
+    if classes[0] and classes[1] and (shared < 4 or classes[0] is not classes[1]):
+        _, start, end = store.extent(node, at)
+        sketches = [_sketch(parse, side, at, 0) for side in (node, rival)]
+    else:
+        start, end = min(side[shared].start for side in sides if side[shared:]), sides[0][-1].end
+        sketches = [_sketch_parts(parse, side[shared:], 0) for side in sides]
+    if sketches[0] == sketches[1]:
+        sketches = [
+            f"{text}, as {_slots(side)}" for text, side in zip(sketches, sides, strict=True)
+        ]
+    readings = [printable(shorten(sketch, _WIDEST_SKETCH)) for sketch in sketches]
+    return AmbiguityError(
+        parse.span(start, max(start, end)), readings, _hint(store, classes, sides)
+    )
+
+
+def _size(store: Store, node: int) -> tuple[int, int]:
+    _, start, end = store.extent(node, 0)
+    return end - start, start
+
+
+def _place(parse: Parse, node: int) -> int:
+    """Where the best derivation uses a node, which an empty one does not know itself."""
+    return next((p.before for p, _ in rules_in(parse.store, parse.root) if p.child == node), 0)
+
+
+def _members(store: Store, node: int, at: int) -> list[Part]:
+    """What an element has read, through the rules that only choose its class or splice values."""
+    found = []
+    stack = parts_of(store, node, at)[::-1]
+    while stack:
+        part = stack.pop()
+        is_helper = is_rule(store, part.child) and class_of(store, part.child) is None
+        if is_helper or part.edge.action == Action.PASS:
+            stack += reversed(parts_of(store, part.child, part.before))
+        elif part.child:
+            found.append(part)
+    return found
+
+
+def _sketch(parse: Parse, node: int, at: int, depth: int) -> str:
+    cls = class_of(parse.store, node)
+    assert cls is not None
+    _, start, end = parse.store.extent(node, at)
+    if depth >= _DEEPEST_SKETCH:
+        return f"{cls.__name__}({shorten(parse.source.text[start:end], 20)})"
+    return f"{cls.__name__}({_sketch_parts(parse, _members(parse.store, node, at), depth + 1)})"
+
+
+def _sketch_parts(parse: Parse, parts: list[Part], depth: int) -> str:
+    return " ".join(
+        _sketch(parse, part.child, part.before, depth)
+        if is_rule(parse.store, part.child)
+        else shorten(parse.source.text[part.start : part.end], 30)
+        for part in parts[:_WIDEST_SKETCH]
+    )
+
+
+def _slots(parts: list[Part]) -> str:
+    """The members that the parts fill, for readings that differ in nothing else."""
+    names = [part.edge.member for part in parts[-_DEEPEST_SKETCH:]]
+    return ", ".join(filter(None, names))
+
+
+def _hint(store: Store, classes: list[type | None], sides: list[list[Part]]) -> str:
+    first, second = classes
+    if first and second and (_is_rotation(store, *sides, first, second)):
+        if first is second:
+            return (
+                f'Give {first.__name__} or its operators a priority and an associativity("left").'
+            )
+        return f"Give {first.__name__} and {second.__name__} priorities, or one associativity."
+    if first and second and first is not second:
+        return f"Put @prefer({second.__name__}) on {first.__name__}, or give them probabilities."
+    for one, other in zip(*sides, strict=False):
+        cls, rival = class_of(store, one.child), class_of(store, other.child)
+        if cls and cls is rival and one.end != other.end:
+            return (
+                f'Put @composition("eager") or "lazy" on {_innermost(store, one, other).__name__}.'
+            )
+        if one[1:] != other[1:]:
+            break
+    return "Tell them apart with a prefix or a separator, or give the model probabilities."
+
+
+def _is_rotation(
+    store: Store, one: list[Part], other: list[Part], first: type, second: type
+) -> bool:
+    """Whether each reading has the other's class as an operand, on opposite sides."""
+    if len(one) < 2 or len(other) < 2:
+        return False
+    ends = [[class_of(store, side[index].child) for index in (0, -1)] for side in (one, other)]
+    return (ends[0][0], ends[1][1]) == (second, first) or (ends[0][1], ends[1][0]) == (
+        second,
+        first,
+    )
+
+
+def _innermost(store: Store, one: Part, other: Part) -> type:
+    """The class that ends earlier in one reading than in the other, and not through a member."""
+    while True:
+        inner = [_members(store, part.child, part.before)[-1:] for part in (one, other)]
+        if not all(inner) or inner[0][0].start != inner[1][0].start:
+            break
+        if inner[0][0].edge.step != Step.RULE or inner[1][0].edge.step != Step.RULE:
+            break
+        if class_of(store, inner[0][0].child) is not class_of(store, inner[1][0].child):
+            break
+        one, other = inner[0][0], inner[1][0]
+    cls = class_of(store, one.child)
+    assert cls is not None
+    return cls

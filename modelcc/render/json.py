@@ -1,0 +1,51 @@
+"""A result as JSON. The `json` module writes the values, but would recurse on the elements."""
+
+import json
+import math
+from collections.abc import Iterator
+from enum import Enum
+from typing import Any
+
+from modelcc.readings.tree import CONTAINERS, is_element, items_of, member_names, span_of
+
+
+def format_json(root: object) -> str:
+    """An object for each element: its class as "$type", its offsets as "$span", and its members."""
+    pieces: list[str] = []
+    stack = [_pieces(root)]
+    while stack:
+        piece = next(stack[-1], None)
+        if piece is None:
+            stack.pop()
+        elif isinstance(piece, str):
+            pieces.append(piece)
+        else:
+            stack.append(piece)
+    return "".join(pieces)
+
+
+def _pieces(value: Any) -> Iterator[Any]:
+    if is_element(value):
+        yield f'{{"$type": {json.dumps(type(value).__name__)}'
+        if span := span_of(value):
+            yield f', "$span": [{span.start}, {span.end}]'
+        for name in member_names(type(value)) or ():
+            yield f", {json.dumps(name)}: "
+            yield _pieces(getattr(value, name, None))
+        yield "}"
+    elif type(value) in CONTAINERS:
+        yield "["
+        for index, item in enumerate(items_of(value)):
+            yield ", " if index else ""
+            yield _pieces(item)
+        yield "]"
+    else:
+        yield _plain(value)
+
+
+def _plain(value: object) -> str:
+    """What JSON has no type for, such as a `Decimal` or an infinity, becomes a string."""
+    if isinstance(value, Enum):
+        value = value.value
+    is_number = isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))
+    return json.dumps(value if is_number or value is None else str(value))
