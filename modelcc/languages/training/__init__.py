@@ -1,0 +1,1 @@
+"""Counting a language from a Universal Dependencies treebank. Needs the `train` extra."""
