@@ -43,8 +43,8 @@ class Lexicon:
         given: "word" for P(tag | word); "tag" for P(word | tag), which is the one to multiply
             with a grammar's own probabilities of the tags.
         smoothing: How many occurrences to add to each entry, shared among all tags by its shape
-            and ending, so that it may take a tag that it was never seen with. An entry
-            whose counts sum to less than 1 gets that fraction of them.
+            and ending, so that it may take a tag that it was never seen with. Entries of
+            several words are left alone, since an ending says little about them.
         guess: Whether a word that is no entry matches, by its shape and ending.
         threshold: Drops a tag that only smoothing or guessing gives to a word, if P(tag | word)
             is below this. The word's likeliest tag always stays.
@@ -168,12 +168,10 @@ class Lexicon:
         return found
 
     def _tags_given_word(self, key: str, counts: Counts) -> Counts:
-        if counts and not self._smoothing:
+        if counts and (not self._smoothing or " " in key):
             return _shares(counts)
         guessed = self._guesser.guess(key)
-        # An entry with a fractional count would otherwise be mostly guess.
-        weight = self._smoothing * min(sum(counts.values()), 1)
-        tags = _blend(counts, guessed, weight) if counts else guessed
+        tags = _blend(counts, guessed, self._smoothing) if counts else guessed
         floor = min(self._threshold, max(tags.values(), default=0))
         return {tag: p for tag, p in tags.items() if p >= floor or tag in counts}
 

@@ -52,6 +52,7 @@ def test_the_lexical_graph_has_a_name_whole_and_in_parts():
         ("The dog's owner left.", xbar.Possessor, ["The dog's"]),
         ("Cats and dogs need water.", xbar.NominalComposite, ["Cats and dogs"]),
         ("She wants to leave.", xbar.InfinitiveClause, ["to leave"]),
+        ("It's good.", xbar.Verb, ["'s"]),
         ("Great food!", xbar.Fragment, ["Great food"]),
     ],
 )
@@ -108,7 +109,7 @@ def test_a_blank_passage_has_no_sentences():
 
 def test_an_error_points_into_the_passage():
     with pytest.raises(ParseError) as caught:
-        english.parse("It works.\n\n, , ,")
+        english.parse("It works.\n\n!")
     assert caught.value.line == 3
 
 

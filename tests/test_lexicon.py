@@ -85,6 +85,7 @@ def test_smoothing_opens_every_tag_to_entries_only():
     assert sorted(tags) == lexicon.tags
     assert 97 / 101 < tags["VERB"] < 98 / 101
     assert tags_of(lexicon, "blorp") == {}
+    assert tags_of(lexicon, "New York") == {"PROPN": 1}
 
 
 @pytest.mark.parametrize(

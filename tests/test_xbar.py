@@ -139,19 +139,19 @@ TREES = {
     "Ann/PROPN/3/nsubj Lee/PROPN/1/flat left/VERB/0/root because/ADP/6/case of/ADP/4/fixed "
     "rain/NOUN/3/obl": (
         "Compound ProperNoun:Ann ProperNoun:Lee Verb:left "
-        "Oblique CommonNoun:rain ObliquePreposition:because of"
+        "Oblique ObliquePreposition:because of CommonNoun:rain"
     ),
     "Ann/PROPN/3/nmod 's/PART/1/case map/NOUN/0/root of/ADP/6/case New/ADJ/6/amod "
     "York/PROPN/3/nmod": (
         "Fragment Argument Possessor ProperNoun:Ann PossessiveMarker:'s CommonNoun:map "
-        "Qualifier ProperNoun:New York AdnominalPreposition:of"
+        "Qualifier AdnominalPreposition:of ProperNoun:New York"
     ),
     "we/PRON/2/nsubj ate/VERB/0/root ,/PUNCT/4/punct drank/VERB/2/conj and/CCONJ/6/cc "
     "left/VERB/2/conj": (
         "Pronoun:we VerbalComposite Conjunction:and Punctuation:, Verb:ate Verb:drank Verb:left"
     ),
     "men/NOUN/2/nsubj came/VERB/0/root with/ADP/4/case hats/NOUN/1/nmod": (
-        "CommonNoun:men Verb:came Oblique CommonNoun:hats ObliquePreposition:with"
+        "CommonNoun:men Verb:came Oblique ObliquePreposition:with CommonNoun:hats"
     ),
 }
 

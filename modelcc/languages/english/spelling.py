@@ -21,6 +21,7 @@ WORD = re.compile(
 
 _IS_ADDRESS = re.compile(_ADDRESS, re.IGNORECASE).fullmatch
 _PLAIN = str.maketrans("‘’“”123456789", "''\"\"000000000") | str.maketrans({"…": "...", "—": "--"})
+_CONTRACTION = re.compile(r"[a-z]+'(?:s|m|d|re|ve|ll)", re.IGNORECASE)
 _LONG_RUN = re.compile(r"(\W)\1{3,}")
 
 _TITLES = "mr|mrs|ms|messrs|dr|prof|rev|hon|st|mt|gen|col|capt|lt|sgt|sen|rep|gov|vs|cf"
@@ -43,6 +44,10 @@ def normalize(word: str) -> str:
 
 def normalize_entry(entry: str) -> str:
     return WORD.sub(lambda word: normalize(word.group()), entry)
+
+
+def is_contraction(entry: str) -> bool:
+    return _CONTRACTION.fullmatch(entry) is not None
 
 
 def sentence_bounds(text: str) -> Iterator[tuple[int, int]]:

@@ -28,6 +28,9 @@ def train(treebanks: Sequence[Path], wordnet_directory: Path) -> tuple[Parameter
         with suppress(ConversionError):
             sentences.append(to_sentence(tree))
     parameters = count(sentences, spelling.normalize_entry)
+    # The treebank keeps "it's" whole where it is a slip for "its". That would hide the verb.
+    for entry in list(filter(spelling.is_contraction, parameters.words)):
+        del parameters.words[entry]
     listed = {xbar.ProperNoun: names, xbar.CommonNoun: wordnet.collocations(wordnet_directory)}
     for cls, entries in listed.items():
         for entry in entries:
