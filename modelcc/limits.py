@@ -1,6 +1,7 @@
 """Bounds on the work that one call may do."""
 
 import time
+from typing import Any
 
 from attrs import field, frozen, validators
 
@@ -9,7 +10,7 @@ from modelcc.errors import LimitError
 # The core counts in 32 bits, and two arcs of a forest graph per link have to fit.
 LARGEST_INDEX = 1_000_000_000
 
-_POSITIVE = validators.optional(validators.gt(0))
+_POSITIVE: Any = validators.optional(validators.gt(0))
 
 
 @frozen

@@ -17,6 +17,7 @@ from modelcc.model.reader import read_model
 from modelcc.readings.ambiguity import check_no_tie
 from modelcc.readings.forest import Forest
 from modelcc.readings.parse import Language, Parse
+from modelcc.text import window
 
 T = TypeVar("T", covariant=True)
 Root = TypeVar("Root")
@@ -62,15 +63,17 @@ class Parser(Generic[T]):
     def __repr__(self) -> str:
         return f"<Parser for {self._language.grammar.rules[0].name}>"
 
-    def parse(self, text: str) -> T:
+    def parse(self, text: str, *, start: int = 0, end: int | None = None) -> T:
         """The root of the best reading.
+
+        With `start` or `end`, only that part is read, but spans and errors index the whole text.
 
         Raises:
             ParseError: The text has no reading.
             AmbiguityError: Two readings tie for first, and the model has no probabilities.
             LimitError: The work passes one of the parser's `Limits`.
         """
-        parse = Parse(self._language, text, self._language.has_filters)
+        parse = Parse(self._language, window(text, start, end), self._language.has_filters)
         if parse.store.has_merges:
             parse.apply_filters()
             if not parse.is_weighted:
@@ -85,14 +88,14 @@ class Parser(Generic[T]):
             error.path = os.fspath(path)
             raise
 
-    def parse_all(self, text: str) -> Forest[T]:
+    def parse_all(self, text: str, *, start: int = 0, end: int | None = None) -> Forest[T]:
         """All the readings. Raises `ParseError` if there is none, and never `AmbiguityError`."""
-        parse = Parse(self._language, text, keeps_all=True)
+        parse = Parse(self._language, window(text, start, end), keeps_all=True)
         parse.apply_filters()
         return Forest(parse)
 
     def scan(self, text: str) -> LexicalGraph:
         """All the tokens of a text, whether or not the grammar can use them."""
         budget = Budget(self._language.limits)
-        budget.check_length(len(text))
+        budget.check_length(window(text).end)
         return LexicalGraph(self._language.program, text, budget)

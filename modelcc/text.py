@@ -76,6 +76,10 @@ class Span:
     def column(self) -> int:
         return self.source.position(self.start)[1]
 
+    def part(self, start: int, end: int) -> "Span":
+        """The span between two offsets that count from this one's start."""
+        return Span(self.source, self.start + start, self.start + end)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Span):
             return NotImplemented
@@ -90,6 +94,16 @@ class Span:
 
     def __repr__(self) -> str:
         return f"Span(start={self.start}, end={self.end}, text={shorten(self.text)!r})"
+
+
+def window(text: str, start: int = 0, end: int | None = None) -> Span:
+    """The part of a text that a call is to read."""
+    if not isinstance(text, str):
+        raise TypeError(f"a parser reads a str, not {type(text).__name__}; decode it first")
+    end = len(text) if end is None else end
+    if not 0 <= start <= end <= len(text):
+        raise ValueError(f"start={start} and end={end} are not in a text of length {len(text)}")
+    return Span(Source(str(text)), start, end)
 
 
 def shorten(text: str, width: int = 60) -> str:

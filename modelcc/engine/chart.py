@@ -188,7 +188,7 @@ class Chart:
         self, state: int, origin: int, edge: int, pred: int, child: int, cost: float, rank: int
     ) -> int:
         slot = self._slot(state, origin)
-        node = self.index[slot]
+        node: int = self.index[slot]
         if node < self.first_node:
             node = self.index[slot] = self.store.add_node(state, origin, self.end, cost, rank)
             self.store.attach(node, edge, pred, child)

@@ -6,7 +6,7 @@ from modelcc.errors import END_OF_INPUT, ParseError, found_at, quoted
 from modelcc.grammar.data import LineBreak, Literal, Terminal
 from modelcc.limits import Budget
 from modelcc.model.records import Token
-from modelcc.text import Source, Span, printable
+from modelcc.text import Span, printable
 
 END_OF_LINE = "end of line"
 
@@ -23,18 +23,19 @@ def name_of(terminal: Terminal) -> str:
     return END_OF_LINE if isinstance(terminal, LineBreak) else END_OF_INPUT
 
 
-def parse_error(program: Program, source: Source, budget: Budget, furthest: int) -> ParseError:
-    """Look-ahead has dropped what was expected, so the text is read again, without it at the end."""
-    chart = Chart(program, source.text, budget, False, furthest)
+def parse_error(program: Program, window: Span, budget: Budget, furthest: int) -> ParseError:
+    """Look-ahead has dropped what was expected, so the text is read again without it there."""
+    text = window.text
+    chart = Chart(program, text, budget, False, furthest)
     chart.run()
     offset, numbers = chart.expectations()
     expected = [program.tables.grammar.terminals[number] for number in numbers]
-    problem = f"expected {_alternatives(expected)}, found {_found(source.text, offset)}"
+    problem = f"expected {_alternatives(expected)}, found {_found(text, offset)}"
     if not expected:
         problem = "every way of going on from here has probability 0"
     if chart.scanner.rejections and offset in chart.scanner.rejections:
         problem += f" ({printable(chart.scanner.rejections[offset])})"
-    return ParseError(Span(source, offset, offset), problem, set(map(name_of, expected)))
+    return ParseError(window.part(offset, offset), problem, set(map(name_of, expected)))
 
 
 def _found(text: str, offset: int) -> str:

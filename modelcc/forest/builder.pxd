@@ -18,15 +18,16 @@ cdef int _PASS
 @cython.final
 cdef class Builder:
     cdef Store store
-    cdef list recipes, values, fields
+    cdef list recipes, converters, values, fields
     cdef object source, budget
-    cdef int size, depth
+    cdef int offset, size, depth
     cdef int* slots
     cdef Frame* frames
     cdef Block _slots, _frames
 
     cpdef object build(self, int root)
     cdef object _read(self, int root)
+    cdef object _value(self, int token)
     cdef int _first_link(self, int node) except -1
     cdef int _push(self, object value, int slot) except -1
     cdef int _enter(self, int node, int slot, int resume, int at) except -1

@@ -12,7 +12,7 @@ from attrs import NOTHING
 
 from modelcc.grammar.data import Action
 from modelcc.limits import Budget
-from modelcc.text import Source
+from modelcc.text import Span
 
 if not cython.compiled:
     from modelcc.forest.recipes import Recipe
@@ -25,8 +25,21 @@ _PASS = Action.PASS
 
 
 class Builder:
-    def __init__(self, store: Store, recipes: list[Recipe], source: Source, budget: Budget) -> None:
-        self.store, self.recipes, self.source, self.budget = store, recipes, source, budget
+    """The scanner has converted each token once. A builder that shares the store with others is
+    given `converters`, by terminal, to make values that are its reading's own.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        recipes: list[Recipe],
+        window: Span,
+        budget: Budget,
+        converters: list[Any] | None,
+    ) -> None:
+        self.converters = converters
+        self.store, self.recipes, self.budget = store, recipes, budget
+        self.source, self.offset = window.source, window.start
         self.values: list[Any] = []
         self.fields: list[Any] = []
         self.size = self.depth = 0
@@ -76,8 +89,15 @@ class Builder:
             elif store.tables.edges[way.edge].has_constant:
                 self._push(store.tables.constants[way.edge], slot)
             else:
-                self._push(store.values[store.nodes[way.child].link], slot)
+                self._push(self._value(way.child), slot)
         return self.values[0]
+
+    def _value(self, token: int) -> Any:
+        found = self.store.nodes[token]
+        if self.converters is None or self.converters[-2 - found.state] is None:
+            return self.store.values[found.link]
+        start, end = self.offset + self.store.origins[found.origin].start, self.offset + found.end
+        return self.converters[-2 - found.state](self.source.text[start:end])
 
     def _first_link(self, node: int) -> int:
         if self.store.links[self.store.nodes[node].link].edge < 0:
@@ -124,10 +144,9 @@ class Builder:
         element = self._construct(recipe)
         if recipe.has_span:
             found = self.store.nodes[frame.node]
-            if found.origin < 0:
-                place(element, self.source, frame.before, frame.before)
-            else:
-                place(element, self.source, self.store.origins[found.origin].start, found.end)
+            start = frame.before if found.origin < 0 else self.store.origins[found.origin].start
+            end = frame.before if found.origin < 0 else found.end
+            place(element, self.source, self.offset + start, self.offset + end)
         self.size = frame.base
         self._push(element, frame.slot)
         return frame.resume

@@ -102,7 +102,7 @@ class Graph:
         if self.components.starts[component + 1] - first > 1:
             return True
         vertex = self.components.order[first]
-        for arc in range(self.offsets[vertex], self.offsets[vertex + 1]):  # noqa: SIM110
+        for arc in range(self.offsets[vertex], self.offsets[vertex + 1]):
             if self.arcs[arc] == vertex:
                 return True
         return False

@@ -33,7 +33,7 @@ class _Candidate:
 
 
 class _Queue:
-    """A node's derivations so far. `last` made the latest of them; `None` once there are no more."""
+    """A node's derivations so far. `last` made the latest; `None` once there are no more."""
 
     def __init__(self, node: int) -> None:
         self.found = [node]

@@ -37,7 +37,7 @@ class Recipe:
         absent = [_when_absent(f, members.get(f.name), self.is_direct) for f in fields]
         self.defaults = tuple([default for default, _ in absent])
         self.factories = tuple([factory for _, factory in absent])
-        self.containers = tuple([slot.container for slot in blueprint.slots])
+        self.containers: tuple[Any, ...] = tuple([slot.container for slot in blueprint.slots])
         self.converts = not {None, list}.issuperset(self.containers)
         self._slots = new_block(cython.sizeof("Slot"))
         self.slots = cython.cast("Slot*", self._slots.reserve(len(blueprint.slots)))

@@ -236,7 +236,7 @@ class Store:
         stack[0], size = root, 1 if self.has_merges else 0
         while size:
             size -= 1
-            node = stack[size]
+            node: int = stack[size]
             while self.nodes[node].state >= 0:
                 link = self.nodes[node].link
                 if self.links[link].edge < 0 or self.links[link].next >= 0:

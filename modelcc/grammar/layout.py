@@ -25,7 +25,7 @@ from modelcc.model.records import (
 
 def slots_of(definition: Definition) -> tuple[Slot, ...]:
     """A slot for each member's single value, and one for each kind of container it may be."""
-    slots = {}
+    slots: dict[Slot, None] = {}
     for member in definition.members:
         containers = [s.container for s in shapes_in(member.shape) if isinstance(s, Collection)]
         for container in [None, *containers]:
@@ -66,6 +66,7 @@ class Layout:
 
     def element(self, skipping: int) -> x.Expression:
         definition, name = self._definition, self._definition.cls.__name__
+        body: list[x.Expression]
         if definition.token:
             body = [x.Read(Step.TOKEN, self._symbols.token(definition.token))]
         elif definition.free_order and len(self.anchors) > 1:

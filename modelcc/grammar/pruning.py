@@ -18,7 +18,7 @@ def pruned(rules: Sequence[Rule]) -> tuple[Rule, ...]:
         edges = trimmed([edge for edge in rules[old].edges if is_usable(edge, readable)])
         for index, edge in enumerate(edges):
             if edge.step in (Step.RULE, Step.EMPTY):
-                edges[index] = Edge(*edge[:3], numbers(edge.symbol), *edge[4:])
+                edges[index] = edge._replace(symbol=numbers(edge.symbol))
         kept.append(Rule(rules[old].name, tuple(edges)))
     return tuple(kept)
 
@@ -34,7 +34,7 @@ def readable_steps(rules: Sequence[Rule]) -> set[tuple[Step, int]]:
         for edge in rule.edges:
             outgoing[number, edge.source].append(edge)
     readable: set[tuple[Step, int]] = set()
-    blocked = defaultdict(list)
+    blocked: dict[tuple[Step, int], list[tuple[int, int, bool]]] = defaultdict(list)
     seen = set()
     stack = [(number, START, False) for number in range(len(rules))]
     while stack:

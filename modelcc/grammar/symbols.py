@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from modelcc.errors import ModelError
 from modelcc.grammar.data import EndOfInput, LineBreak, Literal, Skipping, Terminal
@@ -30,7 +30,7 @@ class Numbering(Generic[T]):
         self.values: list[T] = []
         self._numbers: dict[Hashable, int] = {}
 
-    def __call__(self, value: T, key: Hashable = None) -> int:
+    def __call__(self, value: T, key: Any = None) -> int:
         key = (type(value), value) if key is None else key
         number = self._numbers.setdefault(key, len(self.values))
         if number == len(self.values):
@@ -80,10 +80,10 @@ class Symbols:
         regexes, keeps_lines = self.skippings.values[skipping]
         is_spaced = any(regex.fullmatch(" ") for regex in regexes)
         words = tuple(filter(None, text.split(" "))) if is_spaced else (text,)
-        if text.isspace() and not (keeps_lines and text[0] in "\r\n"):
-            if any(regex.fullmatch(text[0]) for regex in regexes):
-                problem = f"the literal {text!r} is skipped before it can be read"
-                raise ModelError(where, problem, "use NEWLINE for a line end, or a narrower skip")
+        is_blank = text.isspace() and not (keeps_lines and text[0] in "\r\n")
+        if is_blank and any(regex.fullmatch(text[0]) for regex in regexes):
+            problem = f"the literal {text!r} is skipped before it can be read"
+            raise ModelError(where, problem, "use NEWLINE for a line end, or a narrower skip")
         spacing = skipping if len(words) > 1 else 0
         return self.terminals(Literal(" ".join(words), words, bool(regexes), spacing))
 

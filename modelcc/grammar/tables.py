@@ -167,7 +167,8 @@ class Tables:
             if symbol >= self.terminal_count:
                 successors[self.symbols[symbol].final].append(target)
         own[FINAL] = 1  # After the end of the input there is only the end of the input.
-        self._lookaheads, self._rows = new_block(cython.sizeof("uint64_t")), {}
+        self._lookaheads = new_block(cython.sizeof("uint64_t"))
+        self._rows: dict[int, int] = {}
         viable = unions_over_reachable(own, successors)
         for state in range(self.state_count):
             self.states[state].viable_row = self._row(viable[state])
@@ -183,13 +184,13 @@ class Tables:
             row = self._rows[terminals] = len(self._rows) * words
             self.lookaheads = cython.cast("uint64_t*", self._lookaheads.reserve(row + words))
             _store_bits(self.lookaheads, row, terminals, words)
-        return self._rows[terminals]  # type: ignore[no-any-return]
+        return self._rows[terminals]
 
     def _summary(self, row: int) -> int:
-        summary = self.lookaheads[row]
+        summary: int = self.lookaheads[row]
         for word in range(1, (self.terminal_count + 63) // 64):
             summary |= self.lookaheads[row + word]
-        return summary  # type: ignore[no-any-return]
+        return summary
 
 
 def _bit(index: int) -> int:

@@ -99,7 +99,7 @@ def _check_probability(declared: a.probability, where: str) -> None:
 
 
 def _check_fraction(value: Any, where: str) -> None:
-    if not (isinstance(value, int | float | Real) and 0 <= value <= 1):
+    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
         hint = "give a number from 0 to 1, or a count as probability(frequency=...)"
         raise ModelError(where, f"{value!r} is not a probability", hint)
 

@@ -10,7 +10,7 @@ import attrs
 from modelcc.errors import ModelError
 from modelcc.model import copying, structure
 from modelcc.model.located import Located, place_of
-from modelcc.model.namespace import remember_namespace
+from modelcc.model.namespace import defining_frame, remember_namespace
 from modelcc.text import Span
 
 _FIELD = type(attrs.field())
@@ -38,6 +38,7 @@ class ElementType(ABCMeta):
     ) -> "ElementType":
         fields = {field: _take_field(namespace, field) for field in _field_names(namespace)}
         namespace["__slots__"] = _slots(namespace, bases, list(fields))
+        namespace.setdefault("__module__", defining_frame().f_globals.get("__name__"))
         cls = super().__new__(mcs, name, bases, namespace, **options)
         remember_namespace(cls)
         try:
@@ -69,7 +70,9 @@ def _is_class_variable(hint: object) -> bool:
 
 def _take_field(namespace: dict[str, Any], name: str) -> Any:
     default = namespace.pop(name, attrs.NOTHING)
-    return default if isinstance(default, _FIELD) else attrs.field(default=default)
+    if isinstance(default, _FIELD):
+        return default
+    return attrs.field(default=default, alias="self_" if name == "self" else None)
 
 
 def _slots(

@@ -1,7 +1,8 @@
 """The classes as one syntax sees them: their subclasses, and the annotations that reach them."""
 
+from abc import ABC
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from modelcc.errors import ModelError
 from modelcc.model import annotations as a
@@ -14,6 +15,8 @@ from modelcc.model.records import Option, Parameter
 A = TypeVar("A", bound=a.Annotation)
 Syntax: TypeAlias = Mapping[Any, Sequence[a.Annotation]]
 """Maps a class, or a `(class, "member")` pair, to annotations that replace those of their kind."""
+
+_PLUMBING: set[object] = {*Element.__mro__, ABC, Generic, Protocol}
 
 
 def last(annotations: Iterable[a.Annotation], kind: type[A]) -> A | None:
@@ -86,14 +89,14 @@ class Hierarchy:
 
     def is_element(self, cls: type) -> bool:
         """Whether a type can stand in a model. A plain base class can, as a choice."""
-        if cls is Element or cls.__module__ == "builtins":
+        if cls in _PLUMBING or cls.__module__ == "builtins":
             return False
         if has_fields(cls) or self.own(cls):
             return True
         return any(map(self.is_element, self.subclasses(cls)))
 
     def is_choice(self, cls: type) -> bool:
-        if cls is Element or cls.__module__ in ("builtins", "abc", "typing"):
+        if cls in _PLUMBING:
             return True
         if self.has(cls, a.abstract) or getattr(cls, "__abstractmethods__", None):
             return True
@@ -133,14 +136,11 @@ class Hierarchy:
         """The declared probability of a class; a frequency is shared out among its siblings."""
         declared = self.find(cls, a.probability)
         if declared is None or declared.frequency is None:
-            return declared and declared.value
-        parent = next((base for base in cls.__bases__ if self._is_parent(base)), None)
+            return declared.value if declared else None
+        parent = next((base for base in cls.__bases__ if self.is_element(base)), None)
         siblings = self.subclasses(parent) if parent else [cls]
         total = sum(self.frequency(sibling) or 0 for sibling in siblings)
         return declared.frequency / total if total else 0.0
-
-    def _is_parent(self, base: type) -> bool:
-        return base.__module__ not in ("abc", "typing") and self.is_element(base)
 
 
 def _checked(place: Any, given: Any) -> list[a.Annotation]:

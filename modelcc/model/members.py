@@ -64,7 +64,7 @@ class MemberReader:
             hint = "put the pattern on the member to read a list of tokens"
             raise self._error("a token has one value, not a list", hint)
         types = [arm.type for arm in self._hint.arms] if self._hint.is_union else [self._hint.type]
-        token = scalars.pattern_token(declared, types, self._cls.__name__, self._where)
+        token = scalars.pattern_token(declared, types, self._cls.__name__, self._cls.__name__)
         self._read_probability()
         return Member(self._field.name, self._delimited(token, self.annotations))
 
@@ -93,7 +93,8 @@ class MemberReader:
         skip = last(annotations, a.skip)
         if not (prefix or suffix or skip):
             return shape
-        return Delimited(shape, prefix, suffix, skip and skip_regexes(skip.regexes, self._where))
+        regexes = skip_regexes(skip.regexes, self._where) if skip else None
+        return Delimited(shape, prefix, suffix, regexes)
 
     def _nested(self, hint: Hint, outer: Hint, passed: tuple[type[a.Annotation], ...]) -> Shape:
         for annotation in hint.annotations:
@@ -156,7 +157,7 @@ class MemberReader:
                 likeliest[option.cls] = option
         floor = last(annotations, a.priority)
         name = " | ".join(cls.__name__ for cls in classes)
-        return Elements(name, tuple(likeliest.values()), floor and floor.value)
+        return Elements(name, tuple(likeliest.values()), floor.value if floor else None)
 
     def _weight(self, option: Option) -> float:
         declared = [self._hierarchy.probability(parameter.cls) for parameter in option.parameters]

@@ -37,11 +37,16 @@ def remember_namespace(cls: type) -> None:
     """Call while the class statement runs."""
     if _ATTRIBUTE in vars(cls):
         return
-    frame = next(f for f in _stack() if not _is_machinery(f))
+    frame = defining_frame()
     frames = _enclosing_frames(cls)
     if frame.f_locals is not frame.f_globals and frame not in frames:
         frames.insert(0, frame)
     setattr(cls, _ATTRIBUTE, Namespace(frame.f_globals, frames))
+
+
+def defining_frame() -> FrameType:
+    """The user's frame in which a class is being made."""
+    return next(frame for frame in _stack() if not _is_machinery(frame))
 
 
 def release_namespace(cls: type) -> None:

@@ -82,9 +82,9 @@ class _ModelReader:
             suffix=suffix,
             skip=self._skip(cls),
             free_order=self._hierarchy.has(cls, a.free_order),
-            priority=priority and priority.value,
-            associativity=associativity and associativity.side,
-            composition=composition and composition.policy,
+            priority=priority.value if priority else None,
+            associativity=associativity.side if associativity else None,
+            composition=composition.policy if composition else None,
         )
 
     def _token(self, cls: type, fields: list[Field], pattern: a.pattern) -> Definition:
@@ -107,7 +107,7 @@ class _ModelReader:
 
     def _skip(self, cls: type) -> Skip | None:
         skip = self._hierarchy.find(cls, a.skip)
-        return skip and skip_regexes(skip.regexes, cls.__name__)
+        return skip_regexes(skip.regexes, cls.__name__) if skip else None
 
     def _prefer(self, cls: type, definitions: dict[type, Definition]) -> tuple[type, ...]:
         """The classes that lose to this one. Those that share its annotation do not."""

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
+
+from attrs import frozen
 
 from modelcc.errors import ModelError
 from modelcc.model.annotations import pattern
@@ -26,7 +28,8 @@ def _decimal(text: str) -> Decimal:
 _PARSERS: dict[Any, Callable[[str], Any]] = {int: int, float: float, Decimal: _decimal, str: str}
 
 
-class _FirstOf(NamedTuple):
+@frozen
+class _FirstOf:
     """Converts text with the first parser that accepts it."""
 
     parsers: tuple[Callable[[str], Any], ...]

@@ -8,7 +8,12 @@ from attrs import NOTHING
 from modelcc.model.located import Located
 
 _HASHED_VALUES = 64
-_BRACKETS = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}"), frozenset: ("frozenset({", "})")}
+_BRACKETS: dict[type, tuple[str, str]] = {
+    list: ("[", "]"),
+    tuple: ("(", ")"),
+    set: ("{", "}"),
+    frozenset: ("frozenset({", "})"),
+}
 
 
 def _fields(element: Any) -> Any:

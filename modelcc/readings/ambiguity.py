@@ -74,7 +74,7 @@ def _sketch(parse: Parse, node: int, at: int, depth: int) -> str:
     assert cls is not None
     _, start, end = parse.store.extent(node, at)
     if depth >= _DEEPEST_SKETCH:
-        return f"{cls.__name__}({shorten(parse.source.text[start:end], 20)})"
+        return f"{cls.__name__}({shorten(parse.text[start:end], 20)})"
     return f"{cls.__name__}({_sketch_parts(parse, _members(parse.store, node, at), depth + 1)})"
 
 
@@ -82,7 +82,7 @@ def _sketch_parts(parse: Parse, parts: list[Part], depth: int) -> str:
     return " ".join(
         _sketch(parse, part.child, part.before, depth)
         if is_rule(parse.store, part.child)
-        else shorten(parse.source.text[part.start : part.end], 30)
+        else shorten(parse.text[part.start : part.end], 30)
         for part in parts[:_WIDEST_SKETCH]
     )
 
@@ -95,12 +95,12 @@ def _slots(parts: list[Part]) -> str:
 
 def _hint(store: Store, classes: list[type | None], sides: list[list[Part]]) -> str:
     first, second = classes
-    if first and second and (_is_rotation(store, *sides, first, second)):
+    if first and second and _is_rotation(store, sides[0], sides[1], first, second):
         if first is second:
             return (
                 f'Give {first.__name__} or its operators a priority and an associativity("left").'
             )
-        return f"Give {first.__name__} and {second.__name__} priorities, or one associativity."
+        return f"Give {first.__name__} and {second.__name__} each a priority, and an associativity."
     if first and second and first is not second:
         return f"Put @prefer({second.__name__}) on {first.__name__}, or give them probabilities."
     for one, other in zip(*sides, strict=False):

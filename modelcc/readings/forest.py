@@ -62,7 +62,7 @@ class Forest(Generic[T]):
             yield Reading(self, derivation)
 
     def __repr__(self) -> str:
-        return f"<Forest of {self._parse.span(0, len(self._parse.source.text))!r}>"
+        return f"<Forest of {self._parse.span(0, len(self._parse.text))!r}>"
 
     def _unpacked(self) -> Graph:
         self._parse.budget = Budget(self._parse.language.limits)

@@ -12,7 +12,8 @@ from modelcc.forest.graph import Graph
 from modelcc.forest.recipes import Recipe
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget, Limits
-from modelcc.text import Source, Span
+from modelcc.model.records import Token
+from modelcc.text import Span
 
 
 class Language:
@@ -23,6 +24,10 @@ class Language:
         self.limits = limits
         self.program = Program(grammar)
         self.recipes = [Recipe(blueprint) for blueprint in grammar.elements]
+        self.converters = [
+            found.convert if isinstance(found, Token) and not callable(found.source) else None
+            for found in grammar.terminals
+        ]
         definitions = [blueprint.definition for blueprint in grammar.elements]
         numbers = {definition.cls: number for number, definition in enumerate(definitions)}
         self.losers = [frozenset(numbers[cls] for cls in found.prefer) for found in definitions]
@@ -30,33 +35,36 @@ class Language:
 
 
 class Parse:
-    """Raises `ParseError` if the grammar gives the text no reading."""
+    """Raises `ParseError` if the grammar gives the text no reading.
 
-    __slots__ = ("budget", "is_weighted", "language", "root", "source", "store")
+    `text` is the `window` of the caller's string that is read. The store's offsets count from
+    its start, and those in spans from the start of the whole string.
+    """
 
-    def __init__(self, language: Language, text: str, keeps_all: bool) -> None:
-        if not isinstance(text, str):
-            raise TypeError(f"a parser reads a str, not {type(text).__name__}; decode it first")
+    __slots__ = ("budget", "is_weighted", "language", "root", "store", "text", "window")
+
+    def __init__(self, language: Language, window: Span, keeps_all: bool) -> None:
         self.language = language
+        self.window = window
         self.budget = Budget(language.limits)
-        self.budget.check_length(len(text))
-        self.source = Source(text)
-        chart = Chart(language.program, str(text), self.budget, keeps_all)
+        self.budget.check_length(window.end - window.start)
+        self.text = window.text
+        chart = Chart(language.program, self.text, self.budget, keeps_all)
         self.root = chart.run()
         if self.root < 0:
             furthest = chart.end
             del chart  # The search for the error makes another.
-            raise parse_error(language.program, self.source, self.budget, furthest)
+            raise parse_error(language.program, window, self.budget, furthest)
         self.store = chart.store
         self.is_weighted = chart.scanner.has_weights or bool(language.grammar.probabilities)
 
     def build(self, derivation: int) -> Any:
-        return Builder(self.store, self.language.recipes, self.source, self.budget).build(
-            derivation
-        )
+        converters = self.language.converters if self.store.keeps_all else None
+        builder = Builder(self.store, self.language.recipes, self.window, self.budget, converters)
+        return builder.build(derivation)
 
     def span(self, start: int, end: int) -> Span:
-        return Span(self.source, start, end)
+        return self.window.part(start, end)
 
     def graph(self) -> Graph:
         return Graph(self.store, [self.root], self.budget)
@@ -75,7 +83,7 @@ class Parse:
 
     def _explicit_error(self, cls: type, end: int) -> ParseError:
         program = self.language.program
-        start = program.terminals.skippers[program.outer_skipping].skip(self.source.text, end)
+        start = program.terminals.skippers[program.outer_skipping].skip(self.text, end)
         problem = (
             f"this could go on the {cls.__name__} before it or belong further out, "
             'and composition("explicit") asks the text to say which'

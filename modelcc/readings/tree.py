@@ -15,16 +15,21 @@ if TYPE_CHECKING:
 CONTAINERS = (list, tuple, set, frozenset)
 
 
+def member_names(value: object) -> tuple[str, ...] | None:
+    """The members of an element; `None` for a plain value."""
+    cls: Any = type(value)
+    return _member_names(cls)
+
+
 @lru_cache(maxsize=4096)
-def member_names(cls: type) -> tuple[str, ...] | None:
-    """The members of an element class; `None` for the class of a plain value."""
+def _member_names(cls: type) -> tuple[str, ...] | None:
     if not has_fields(cls):
         return () if hasattr(cls, "__modelcc_annotations__") else None
     return tuple(field.name for field in fields_of(cls) if field.argument)
 
 
 def is_element(value: object) -> bool:
-    return member_names(type(value)) is not None
+    return member_names(value) is not None
 
 
 def span_of(value: object) -> Span | None:
@@ -42,7 +47,7 @@ def items_of(value: Any) -> list[Any]:
 
 def children(element: object) -> Iterator[tuple[str, Any]]:
     """The elements directly inside one, each with the name of the member that holds it."""
-    for name in member_names(type(element)) or ():
+    for name in member_names(element) or ():
         for item in items_of(getattr(element, name, None)):
             if is_element(item):
                 yield name, item

@@ -29,7 +29,7 @@ def _pieces(value: Any) -> Iterator[Any]:
         yield f'{{"$type": {json.dumps(type(value).__name__)}'
         if span := span_of(value):
             yield f', "$span": [{span.start}, {span.end}]'
-        for name in member_names(type(value)) or ():
+        for name in member_names(value) or ():
             yield f", {json.dumps(name)}: "
             yield _pieces(getattr(value, name, None))
         yield "}"

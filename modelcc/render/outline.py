@@ -34,7 +34,7 @@ def _lines(root: object) -> Iterator[str]:
 
 def _members(element: object) -> tuple[list[str], list[tuple[str, Any]]]:
     """The plain values, for the element's own line, and the members that get lines of theirs."""
-    names = member_names(type(element)) or ()
+    names = member_names(element) or ()
     values, nested = [], []
     for name in names:
         value = getattr(element, name, None)
