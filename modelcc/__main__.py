@@ -1,0 +1,5 @@
+"""`python -m modelcc`."""
+
+from modelcc.cli import main
+
+main()

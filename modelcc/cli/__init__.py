@@ -1,0 +1,41 @@
+"""The `modelcc` command. Exit status: 0 parsed, 1 bad input, 2 bad call or model."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+import modelcc
+from modelcc.cli.parse import parse
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(parse)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        engine = "compiled engine" if modelcc.COMPILED else "interpreted engine, much slower"
+        print(f"modelcc {modelcc.__version__} ({engine})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A probabilistic parser generator in which typed classes are the grammar."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="modelcc")

@@ -1,0 +1,68 @@
+"""Finds the language that a command line names."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import modelcc
+from modelcc.cli.failures import fail
+
+BUNDLED = ("english",)
+
+HELP = (
+    f"{', '.join(BUNDLED)}, module:Name or file.py:Name, "
+    "where Name is a model's root class or a parser."
+)
+
+
+class Language(NamedTuple):
+    """A bundled language also knows how to read a passage of several sentences."""
+
+    parser: modelcc.Parser[Any]
+    passage: Callable[[str], Iterable[Any]] | None = None
+
+
+def find_language(name: str) -> Language:
+    if name in BUNDLED:
+        bundled = importlib.import_module(f"modelcc.languages.{name}")
+        return Language(bundled.parser(), bundled.parse)
+    location, _, attribute = name.rpartition(":")
+    if not location or not attribute.isidentifier():
+        fail(f"{name!r} is not a language; give {HELP}")
+    try:
+        module = _import(location)
+        if not hasattr(module, attribute):
+            fail(f"{location} has nothing called {attribute}")
+        found = getattr(module, attribute)
+        return Language(found if isinstance(found, modelcc.Parser) else modelcc.generate(found))
+    except modelcc.ModelError as error:
+        fail(error)
+
+
+def _import(location: str) -> ModuleType:
+    """Imports as `python file.py` or `python -m module` would, but not as `__main__`."""
+    path = Path(location)
+    is_file = path.suffix == ".py"
+    if is_file and not path.is_file():
+        fail(f"there is no file {location}")
+    sys.path.append(str(path.resolve().parent if is_file else Path.cwd()))
+    try:
+        return _run_file(path) if is_file else importlib.import_module(location)
+    except modelcc.ModelError:
+        raise
+    except Exception as error:
+        fail(f"cannot import {location}: {type(error).__name__}: {error}")
+
+
+def _run_file(path: Path) -> ModuleType:
+    # A model in a file called json.py must not take the place of the standard module.
+    name = f"_modelcc_model_{path.stem}" if path.stem in sys.stdlib_module_names else path.stem
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,104 @@
+"""The command line."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import modelcc
+from modelcc.cli import app
+
+ROOT = Path(__file__).parents[1]
+CALCULATOR = f"{ROOT / 'examples' / 'calculator.py'}:Expression"
+JSON = "examples.json_model:parser"
+
+
+def run(*arguments, input=None):
+    return CliRunner().invoke(app, ["parse", *map(str, arguments)], input=input)
+
+
+def test_the_version_says_which_engine_runs():
+    command = [sys.executable, "-m", "modelcc", "--version"]
+    output = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    assert output == f"modelcc {modelcc.__version__} (compiled engine)\n"
+
+
+def test_a_tree_is_the_default_format():
+    result = run(CALCULATOR, "--text", "1 + 2")
+    assert result.exit_code == 0
+    assert result.stdout == "Sum sign='+'\n  left: Number 1.0\n  right: Number 2.0\n"
+
+
+def test_json_has_types_spans_and_members():
+    result = run(JSON, "--format", "json", input=b'["\xc3\xa9"]')
+    assert json.loads(result.stdout) == {
+        "$type": "Array",
+        "$span": [0, 5],
+        "items": [{"$type": "String", "$span": [1, 4], "value": "é"}],
+    }
+
+
+def test_lines_are_parsed_apart_and_a_bad_one_is_reported_in_place(tmp_path):
+    path = tmp_path / "sums.txt"
+    path.write_bytes(b"\xef\xbb\xbf1\r\n\r\n2 +\r\n3")
+    result = run(CALCULATOR, path, "--lines")
+    assert result.exit_code == 1
+    assert result.stdout == "Number 1.0\nNumber 3.0\n"
+    assert result.stderr.startswith(f"{path}:3:4: expected Number, '(' or '-', found end of input")
+
+
+def test_top_gives_ranked_readings_with_their_scores():
+    result = run("english", "--text", "I saw a picture of New York", "--top", 3, "--format", "json")
+    readings = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [reading["rank"] for reading in readings] == [1, 2, 3]
+    assert 1 > readings[0]["confidence"] > readings[1]["confidence"] > 0
+    assert readings[0]["root"]["$type"] == "Sentence"
+
+
+def test_a_passage_gives_a_result_for_each_sentence():
+    result = run("english", "--text", "I saw a dog. It barked.", "--format", "json")
+    assert [json.loads(line)["$span"] for line in result.stdout.splitlines()] == [[0, 12], [13, 23]]
+
+
+@pytest.mark.parametrize("format", ["tree", "json"])
+def test_deep_nesting_prints_in_linear_space(format):
+    result = run(JSON, "--format", format, input="[" * 20_000 + "]" * 20_000)
+    assert result.stdout.count("Array") == 20_000
+    assert len(result.stdout) < 20_000 * 120
+
+
+def test_terminal_escapes_in_the_input_stay_text():
+    good = run(JSON, "--text", r'"\u001b[31m"')
+    bad = run(JSON, "--text", "[1, \x1b[31m]")
+    assert r"\x1b[31m" in good.stdout and r"\x1b[31m" in bad.stderr
+    assert "\x1b" not in good.stdout + bad.stderr
+
+
+def test_a_file_in_another_encoding_is_refused_at_its_place_or_read_on_request(tmp_path):
+    path = tmp_path / "latin.json"
+    path.write_bytes(b'[\n"caf\xe9"]')
+    refused = run(JSON, path)
+    assert refused.exit_code == 1
+    assert f"{path}:2:5: this is not utf-8 text" in refused.stderr
+    assert "café" in run(JSON, path, "--encoding", "latin-1").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["klingon", "--text", "x"], "'klingon' is not a language"),
+        (["missing.py:Model", "--text", "x"], "there is no file missing.py"),
+        (["no_such_module:Model", "--text", "x"], "cannot import no_such_module"),
+        (["examples.calculator:Nothing", "--text", "x"], "has nothing called Nothing"),
+        (["examples.calculator:OPERATIONS", "--text", "x"], "this is not an element class"),
+        ([JSON, "missing.json"], "cannot read missing.json"),
+        ([JSON, "a.json", "--text", "1"], "not both"),
+    ],
+)
+def test_a_bad_call_exits_with_2_and_names_the_cause(arguments, message):
+    result = run(*arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr
