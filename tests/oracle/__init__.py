@@ -1,0 +1,11 @@
+"""A slow, obvious parser for tiny models, to check the real one against.
+
+    description   a model as plain records
+    enumerator    every reading of a text under a description, by brute force
+    strategies    Hypothesis strategies for descriptions and for texts
+    classes       a description as real classes, and real readings as the enumerator's nodes
+    climbing      precedence climbing over a table of operators
+
+Only `classes` touches modelcc. A new feature takes a field in `description`, its meaning in
+`enumerator`, its spelling in `classes` and a way to draw it in `strategies`.
+"""
