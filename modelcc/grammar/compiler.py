@@ -188,7 +188,7 @@ class _Compiler:
         if (cls, variant, skipping) not in self._drafts:
             definition, _, required = self._variants[cls][variant]
             expression = Layout(definition, self._symbols, required).element(skipping)
-            edges = automata.trimmed(determinize(expression, skipping, cls.__name__))
+            edges = determinize(expression, skipping, cls.__name__)
             if definition.composition:
                 edges = _marking_extensions(edges)
             placed = precedence.with_positions(edges, lambda edge: self._is_operand(edge, cls))

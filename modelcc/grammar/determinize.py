@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from modelcc.errors import ModelError
 from modelcc.grammar import expressions as x
+from modelcc.grammar.automata import trimmed
 from modelcc.grammar.data import FINAL, START, Edge, Step
+from modelcc.grammar.empty_places import with_one_place_each
 from modelcc.model.records import Parameter
 
 MOST_STATES = 100_000
@@ -54,7 +56,7 @@ def determinize(expression: x.Expression, skipping: int, where: str) -> list[Edg
         if len(states) > MOST_STATES:
             problem = f"its members can be arranged in more than {MOST_STATES:,} states"
             raise ModelError(where, problem, "lower its repeat bounds, or let fewer members float")
-    return edges
+    return list(with_one_place_each(trimmed(edges)))
 
 
 def _without(thread: _Thread, parameters: tuple[Parameter, ...]) -> _Thread:
