@@ -48,13 +48,13 @@ def test_members_of_one_type_in_free_order_can_swap():
     assert sorted(shapes(generate(Pair), "1 2")) == ["Pair(1, 2)", "Pair(2, 1)"]
 
 
-def test_swapping_equal_values_makes_no_new_reading():
+def test_equal_values_in_different_places_are_different_readings():
     @free_order
     class Pair(Element):
         first: int
         second: int
 
-    assert shapes(generate(Pair), "1 1") == ["Pair(1, 1)"]
+    assert shapes(generate(Pair), "1 1") == ["Pair(1, 1)", "Pair(1, 1)"]
 
 
 def test_an_empty_element_has_no_place_in_a_free_order():

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, note
 
 from modelcc import AmbiguityError, ParseError
+from modelcc.engine.chart import Chart
 from tests.oracle.classes import build_parser, node_of, program_of
 from tests.oracle.enumerator import TooMuchWork, enumerate_readings
 from tests.oracle.strategies import SEEDED, Features, models_with_texts
@@ -41,6 +42,9 @@ def for_random_cases(features, check):
                 outcome = enumerate_readings(model, text)
             except TooMuchWork:
                 continue
+            if outcome.has_lookalikes:
+                check_no_reading_is_lost(parser, text, outcome, features)
+                continue
             # A cycle hides readings from the enumerator that could displace others.
             if not (outcome.infinite and (features.prefer or features.composition)):
                 check(parser, text, outcome)
@@ -54,6 +58,19 @@ def for_random_cases(features, check):
 @pytest.mark.parametrize("features", FEATURES.values(), ids=FEATURES)
 def test_the_forest_holds_exactly_the_readings_that_brute_force_finds(features):
     for_random_cases(features, partial(check_text, has_probabilities=features.probabilities))
+
+
+def test_leo_chains_change_no_reading(monkeypatch):
+    charts = []
+
+    def chart_that_always_looks_for_chains(*arguments, **options):
+        charts.append(Chart(*arguments, **options))
+        charts[-1].chain_threshold = 0
+        return charts[-1]
+
+    monkeypatch.setattr("modelcc.readings.parse.Chart", chart_that_always_looks_for_chains)
+    for_random_cases(Features(probabilities=True), partial(check_text, has_probabilities=True))
+    assert charts
 
 
 def test_eager_and_lazy_composition_remove_readings_but_never_the_last():
@@ -72,7 +89,7 @@ def test_eager_and_lazy_composition_remove_readings_but_never_the_last():
 
 
 def check_text(parser, text, outcome, has_probabilities):
-    expected, infinite = outcome
+    expected, infinite = outcome.readings, outcome.infinite
     if not expected:
         check_rejected(parser, text)
         return
@@ -90,6 +107,13 @@ def check_text(parser, text, outcome, has_probabilities):
         assert node_of(parser.parse(text)) == node_of(forest.best().root)
     elif not infinite:
         check_parse_never_guesses(parser, text, expected)
+
+
+def check_no_reading_is_lost(parser, text, outcome, features):
+    """Some readings look alike, so only the set of trees can be compared."""
+    forest = parser.parse_all(text)
+    if not (features.prefer or features.composition) and forest.count() <= MOST_READINGS:
+        assert {node_of(reading.root) for reading in forest} == set(outcome.readings)
 
 
 def check_rejected(parser, text):

@@ -6,6 +6,9 @@ dictionary, so two derivations are one reading exactly when their trees are equa
 
 A tree in which a class holds itself over the same text is not kept, but remembered as a cycle: a
 reading that has that class over that text stands for infinitely many.
+
+A plain value counts with its place in the text, and so does a member's own delimiter where members
+move. Trees show neither, so an outcome says whether one of its trees stands for several readings.
 """
 
 import math
@@ -60,6 +63,7 @@ class Path:
         words: How many words were read as literals.
         symbols: How many patterns took exactly the text of a literal that is not a word.
         values: The (member name, value) pairs read so far in the current element.
+        places: The (member name, end) pairs of its plain values and movable delimiters.
     """
 
     end: int
@@ -67,6 +71,7 @@ class Path:
     words: int = 0
     symbols: int = 0
     values: tuple = ()
+    places: frozenset = frozenset()
 
     def then(self, other):
         return Path(
@@ -75,7 +80,11 @@ class Path:
             self.words + other.words,
             self.symbols + other.symbols,
             self.values + other.values,
+            self.places | other.places,
         )
+
+    def placing(self, name):
+        return replace(self, places=self.places | {(name, self.end)})
 
     def holding(self, name, value):
         return replace(self, values=(*self.values, (name, value)))
@@ -85,10 +94,14 @@ class Path:
 
 
 class Outcome(NamedTuple):
-    """`readings` maps each root without a cycle to its path. If `infinite`, there are more."""
+    """`readings` maps each root without a cycle to its path. If `infinite`, there are more.
+
+    If `has_lookalikes`, some root stands for several readings that differ only in places.
+    """
 
     readings: dict[Node, Path]
     infinite: bool
+    has_lookalikes: bool
 
 
 def enumerate_readings(model, text, budget=3_000):
@@ -153,6 +166,8 @@ class Enumerator:
         self.literals = model.literals()
         self.elements = {}
         self.cycles = set()
+        self.lookalikes = set()
+        self.members_move = False
         self.routes = {
             declared.name: [
                 (cls.name, route_factor(model, declared.name, cls))
@@ -173,7 +188,11 @@ class Enumerator:
             if self.skip(path.end) == len(self.text):
                 keep_best(readings, root, path)
         nodes = {(node.name, node.span) for root in readings for node in root.walk()}
-        return Outcome(preferred(self.model, readings), infinite=bool(nodes & self.cycles))
+        return Outcome(
+            preferred(self.model, readings),
+            infinite=bool(nodes & self.cycles),
+            has_lookalikes=any(not self.lookalikes.isdisjoint(root.walk()) for root in readings),
+        )
 
     def size(self, classes, offset):
         return sum(len(self.elements.get((cls.name, offset), ())) for cls in classes)
@@ -199,6 +218,15 @@ class Enumerator:
     def parts(self, paths, parts):
         for part in parts:
             paths = self.literal(paths, part.text) + (paths if part.optional else [])
+        return paths
+
+    def own_parts(self, paths, member, parts):
+        """Delimiters that belong to a member."""
+        for part in parts:
+            read = self.literal(paths, part.text)
+            if self.members_move:
+                read = [path.placing(member.name) for path in read]
+            paths = read + (paths if part.optional else [])
         return paths
 
     def matches(self, pattern, start):
@@ -235,7 +263,7 @@ class Enumerator:
 
     def one(self, paths, name, types):
         found = [
-            after.holding(name, value)
+            (after if isinstance(value, Node) else after.placing(name)).holding(name, value)
             for path in paths
             for kind in types
             for after, value in self.value(path, kind)
@@ -248,10 +276,9 @@ class Enumerator:
     def item(self, paths, member):
         found = []
         for path in paths:
-            read = self.one(
-                self.parts([path], member.repeat.item_prefix), member.name, member.types
-            )
-            read = self.parts(read, member.repeat.item_suffix)
+            read = self.own_parts([path], member, member.repeat.item_prefix)
+            read = self.one(read, member.name, member.types)
+            read = self.own_parts(read, member, member.repeat.item_suffix)
             found += [after for after in read if after.end > path.end]
         return found
 
@@ -270,7 +297,7 @@ class Enumerator:
         while going:
             found = found + at_either_end(going)
             if member.repeat.trailing:
-                found += self.parts(going, separator)
+                found += self.own_parts(going, member, separator)
             following = self.parts(going, separator)
             if "within" in places:
                 following = following + self.between(going, guest, separator)
@@ -305,16 +332,15 @@ class Enumerator:
         """A member with its delimiters. It leaves one value, a tuple if it is a list."""
         found = []
         for path in paths:
-            read = self.parts([path], member.prefix)
+            read = self.own_parts([path], member, member.prefix)
             if member.flag:
-                read = [
-                    after.holding(member.name, True) for after in self.literal(read, member.flag)
-                ]
+                read = self.literal(read, member.flag)
+                read = [after.placing(member.name).holding(member.name, True) for after in read]
             elif member.repeat:
                 read = [self.gathered(after, member) for after in self.items(read, member, guest)]
             else:
                 read = self.one(read, member.name, member.types)
-            read = self.parts(read, member.suffix)
+            read = self.own_parts(read, member, member.suffix)
             if member.optional or member.flag:
                 read = [after for after in read if after.end > path.end]
                 read.append(path.holding(member.name, False if member.flag else None))
@@ -356,19 +382,23 @@ class Enumerator:
         """Every instance of exactly this class at an offset, given the elements found so far."""
         members = self.model.members(cls)
         prefix, suffix = self.model.delimiters(cls)
+        self.members_move = self.model.is_free_order(cls)
         opened = self.parts([Path(offset)], prefix)
         if cls.pattern:
             paths = self.one(opened, "text", [cls.pattern])
         else:
             orders = permutations(members) if self.model.is_free_order(cls) else [members]
             paths = [path for order in orders for path in self.in_order(opened, order)]
-        found = {}
+        found, places = {}, {}
         for path in self.parts(paths, suffix):
             values = dict(path.values)
             span = (self.skip(offset), path.end) if path.end > offset else None
             node = Node(cls.name, span, tuple(sorted(values.items())))
             factors = [member_factor(cls, member, values[member.name]) for member in members]
-            path = replace(path, probability=path.probability * math.prod(factors), values=())
+            if places.setdefault(node, path.places) != path.places:
+                self.lookalikes.add(node)
+            probability = path.probability * math.prod(factors)
+            path = replace(path, probability=probability, values=(), places=frozenset())
             if node.holds_itself():
                 self.cycles.add((node.name, node.span))
             else:
