@@ -68,7 +68,7 @@ def test_leo_chains_change_no_reading(monkeypatch):
         charts[-1].chain_threshold = 0
         return charts[-1]
 
-    monkeypatch.setattr("modelcc.readings.parse.Chart", chart_that_always_looks_for_chains)
+    monkeypatch.setattr("modelcc.engine.parse.Chart", chart_that_always_looks_for_chains)
     for_random_cases(Features(probabilities=True), partial(check_text, has_probabilities=True))
     assert charts
 

@@ -176,7 +176,8 @@ class Enumerator:
             for declared in model.classes
         }
 
-    def run(self):
+    def all_readings(self):
+        """The path of each root, before `prefer` removes any."""
         classes = self.model.reachable()
         for offset in reversed(range(len(self.text) + 1)):
             before = None
@@ -187,6 +188,10 @@ class Enumerator:
         for path, root in self.value(Path(0), self.model.root.name):
             if self.skip(path.end) == len(self.text):
                 keep_best(readings, root, path)
+        return readings
+
+    def run(self):
+        readings = self.all_readings()
         nodes = {(node.name, node.span) for root in readings for node in root.walk()}
         return Outcome(
             preferred(self.model, readings),
