@@ -49,7 +49,7 @@ class Phrase(Element):
 
 
 class Sentence(Element):
-    phrase: Phrase
+    phrase: Annotated[Phrase, head]
 
 
 class Scorer:
@@ -194,9 +194,11 @@ def test_without_a_head_member_the_first_word_is_the_head():
     @prefix("(")
     @suffix(")")
     class Group(Element):
-        name: Annotated[Name, arc_table(scorer, "pairs")]
+        name: Name
 
-    assert probabilities(generate(Group), "( a )") == [scorer.singles[0] * scorer.pairs[0, 1]]
+    assert probabilities(generate(Group), "( a )") == [scorer.singles[0]]
+    with pytest.raises(ModelError, match="needs a head"):
+        generate(Group, syntax={(Group, "name"): [arc_table(scorer, "pairs")]})
 
 
 def test_the_first_item_of_a_head_list_is_the_head_and_has_no_arc():
@@ -218,7 +220,7 @@ def test_an_empty_element_gets_no_factor():
         number: int | None
 
     class Line(Element):
-        name: Name
+        name: Annotated[Name, head]
         blank: Annotated[Blank, arc_table(scorer, "pairs")]
 
     assert probabilities(generate(Line), "a") == [1]
@@ -250,7 +252,8 @@ def test_a_scorer_has_to_give_scores_with_sorted_words(result):
 
 def test_arcs_do_not_go_with_a_free_order():
     syntax = {Branch: [free_order], (Branch, "left"): [arc_table(Scorer(2), "pairs")]}
-    with pytest.raises(ModelError, match="free_order"):
+    syntax[Branch, "right"] = [head]
+    with pytest.raises(ModelError, match="free order"):
         generate(Term, syntax=syntax)
 
 
