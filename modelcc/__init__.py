@@ -1,5 +1,6 @@
 """A probabilistic parser generator in which typed classes are the grammar."""
 
+from modelcc import uncertainty
 from modelcc.engine.lattice import LexicalGraph, LexicalToken
 from modelcc.errors import (
     AmbiguityError,
@@ -14,12 +15,16 @@ from modelcc.limits import Limits
 from modelcc.memory import COMPILED
 from modelcc.model.annotations import (
     NEWLINE,
-    Annotation,
     abstract,
+    arc_table,
     associativity,
+    calculus,
     composition,
     flag,
     free_order,
+    head,
+    head_table,
+    key,
     omit,
     optional,
     pattern,
@@ -28,20 +33,27 @@ from modelcc.model.annotations import (
     prefix,
     priority,
     probability,
+    reference,
     repeat,
+    scope,
     separator,
     skip,
+    span_table,
     suffix,
 )
+from modelcc.model.base import Annotation
 from modelcc.model.element import Element, span
 from modelcc.model.hierarchy import Syntax
+from modelcc.model.hooks import constraint, fold, setup, summary, unread
+from modelcc.model.tree import walk
 from modelcc.parser import Parser, generate
-from modelcc.readings.explanation import Explanation, Factor
+from modelcc.readings.explanation import Explanation
 from modelcc.readings.forest import Forest, Reading
-from modelcc.readings.tree import walk
 from modelcc.render.json import format_json
 from modelcc.render.outline import format_tree
-from modelcc.text import Match, Matcher, Span
+from modelcc.semantics.context import Context, Reference
+from modelcc.semantics.factors import Factor
+from modelcc.text import Match, Matcher, Scores, Span
 
 __version__ = "0.1.0"
 
@@ -50,6 +62,7 @@ __all__ = [
     "NEWLINE",
     "AmbiguityError",
     "Annotation",
+    "Context",
     "DivergenceError",
     "Element",
     "Error",
@@ -67,16 +80,25 @@ __all__ = [
     "ParseError",
     "Parser",
     "Reading",
+    "Reference",
+    "Scores",
     "Span",
     "Syntax",
     "abstract",
+    "arc_table",
     "associativity",
+    "calculus",
     "composition",
+    "constraint",
     "flag",
+    "fold",
     "format_json",
     "format_tree",
     "free_order",
     "generate",
+    "head",
+    "head_table",
+    "key",
     "omit",
     "optional",
     "pattern",
@@ -85,10 +107,17 @@ __all__ = [
     "prefix",
     "priority",
     "probability",
+    "reference",
     "repeat",
+    "scope",
     "separator",
+    "setup",
     "skip",
     "span",
+    "span_table",
     "suffix",
+    "summary",
+    "uncertainty",
+    "unread",
     "walk",
 ]

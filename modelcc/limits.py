@@ -1,6 +1,9 @@
 """Bounds on the work that one call may do."""
 
+import gc
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import field, frozen, validators
@@ -20,13 +23,14 @@ class Limits:
     Attributes:
         length: Characters of input.
         items: Chart size, in items and the links between them.
-        candidates: Readings and partial readings that a search with hooks may try.
+        candidates: Readings that a search with hooks may try, beyond a first pass over the text.
+            A partial one counts as 1, and a whole tree as 50, and 5 for each element.
         seconds: Time for one call.
     """
 
     length: int | None = field(default=250_000_000, validator=_POSITIVE)
     items: int | None = field(default=100_000_000, validator=_POSITIVE)
-    candidates: int | None = field(default=200_000, validator=_POSITIVE)
+    candidates: int | None = field(default=1_000_000, validator=_POSITIVE)
     seconds: float | None = field(default=None, validator=_POSITIVE)
 
 
@@ -41,8 +45,7 @@ class Budget:
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._deadline = limits.seconds and time.monotonic() + limits.seconds
-        self._tried = 0
+        self.renew()
 
     def check(self, items: int = 0) -> None:
         limit = min(self.limits.items or LARGEST_INDEX, LARGEST_INDEX)
@@ -52,7 +55,30 @@ class Budget:
         if self._deadline and time.monotonic() > self._deadline:
             raise LimitError("seconds", self.limits.seconds or 0, "the time ran out")
 
+    def spend(self, candidates: float, hint: str) -> None:
+        self._tried += candidates
+        if self._tried > (limit := self.limits.candidates or 2**63):
+            raise LimitError("candidates", limit, "the search tried too many readings", hint)
+        self.check()
+
+    def renew(self) -> None:
+        """Starts the next call on a forest."""
+        self._deadline = self.limits.seconds and time.monotonic() + self.limits.seconds
+        self._tried = 0.0
+
     def check_length(self, length: int) -> None:
         limit = min(self.limits.length or LARGEST_INDEX, LARGEST_INDEX)
         if length > limit:
             raise LimitError("length", limit, "the text is too long")
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many objects that all stay: the collector would walk them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -2,22 +2,26 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from modelcc.engine.lattice import LexicalGraph
-from modelcc.errors import ParseError
+from modelcc.engine.parse import Language, Parse
+from modelcc.errors import ModelError, ParseError
 from modelcc.files import read_text
 from modelcc.grammar.compiler import compile_model
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget, Limits
-from modelcc.model.checks import skip_regexes
+from modelcc.model.checks import calculus_of, skip_regexes
 from modelcc.model.hierarchy import Syntax
 from modelcc.model.reader import read_model
 from modelcc.readings.ambiguity import check_no_tie
+from modelcc.readings.best import best_root
 from modelcc.readings.forest import Forest
-from modelcc.readings.parse import Language, Parse
+from modelcc.search.inquiry import Inquiry
+from modelcc.semantics.roles import Semantics
 from modelcc.text import window
+from modelcc.uncertainty import Calculus, Probability
 
 T = TypeVar("T", covariant=True)
 Root = TypeVar("Root")
@@ -30,6 +34,8 @@ def generate(
     syntax: Syntax | None = None,
     skip: str | re.Pattern[str] | Sequence[str | re.Pattern[str]] | None = r"\s+",
     ignore_case: bool = False,
+    uncertainty: Calculus[Any] | type[Calculus[Any]] | None = None,
+    beam: int | None = None,
     limits: Limits | None = None,
 ) -> "Parser[Root]":
     """A parser for a class, its subclasses, and all that they hold.
@@ -39,6 +45,9 @@ def generate(
         syntax: Annotations by class or by `(class, "member")`, which replace those of their kind.
         skip: What is skipped before each token: a regex, several, or `None`.
         ignore_case: Whether literals match in any letter case.
+        uncertainty: How factors combine into a score, if not as probabilities.
+        beam: Tries references, and hooks that look beyond their element, on only this many of the
+            best trees. Results may then miss readings; without it they are exact.
         limits: Bounds on the work of each call.
 
     Raises:
@@ -46,53 +55,76 @@ def generate(
     """
     regexes = skip_regexes(skip if isinstance(skip, list | tuple) else [skip], "generate(skip=)")
     grammar = compile_model(read_model(model, syntax or {}), regexes, ignore_case)
-    return Parser(grammar, limits or Limits())
+    if not (beam is None or (type(beam) is int and beam > 0)):
+        raise ModelError("generate(beam=)", f"{beam!r} is not a number of trees", "give 1 or more")
+    if not isinstance(limits, Limits | None):
+        raise ModelError("generate(limits=)", f"{limits!r} is not a Limits", "give Limits(...)")
+    calculus = calculus_of(uncertainty or Probability, "generate(uncertainty=)")
+    return Parser(grammar, limits or Limits(), calculus, beam)
 
 
 class Parser(Generic[T]):
     """Reads texts into objects. It is immutable, thread-safe, re-entrant and picklable."""
 
-    __slots__ = ("__weakref__", "_language")
+    __slots__ = ("__weakref__", "_arguments", "_beam", "_language", "_semantics")
 
-    def __init__(self, grammar: Grammar, limits: Limits) -> None:
+    def __init__(
+        self, grammar: Grammar, limits: Limits, calculus: Calculus[Any], beam: int | None
+    ) -> None:
+        self._arguments = grammar, limits, calculus, beam
         self._language = Language(grammar, limits)
+        self._semantics, self._beam = Semantics(grammar, calculus), beam
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parser, (self._language.grammar, self._language.limits)
+        return Parser, self._arguments
 
     def __repr__(self) -> str:
         return f"<Parser for {self._language.grammar.rules[0].name}>"
 
-    def parse(self, text: str, *, start: int = 0, end: int | None = None) -> T:
+    def parse(
+        self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
+    ) -> T:
         """The root of the best reading.
 
-        With `start` or `end`, only that part is read, but spans and errors index the whole text.
+        References can also find the `known` elements, and those inside them. With `start` or
+        `end`, only that part is read, but spans and errors index the whole text.
 
         Raises:
             ParseError: The text has no reading.
             AmbiguityError: Two readings tie for first, and the model has no probabilities.
             LimitError: The work passes one of the parser's `Limits`.
         """
-        parse = Parse(self._language, window(text, start, end), self._language.has_filters)
+        language, semantics = self._language, self._semantics
+        parse = Parse(
+            language, window(text, start, end, semantics.references), language.has_filters
+        )
+        if not semantics.is_trivial:
+            return best_root(Inquiry(parse, semantics, known, self._beam))  # type: ignore[no-any-return]
         if parse.store.has_merges:
-            parse.apply_filters()
-            if not parse.is_weighted:
+            if language.has_filters and parse.is_ambiguous:
+                parse.apply_filters(parse.graph())
+            if not (parse.is_weighted or semantics.has_estimators):
                 check_no_tie(parse)
         return parse.build(parse.root)  # type: ignore[no-any-return]
 
-    def parse_file(self, path: str | os.PathLike[str], encoding: str = "utf-8") -> T:
+    def parse_file(
+        self, path: str | os.PathLike[str], encoding: str = "utf-8", known: Iterable[Any] = ()
+    ) -> T:
         """Like `parse`. Line ends are kept as they are, and errors name the file."""
         try:
-            return self.parse(read_text(path, encoding, self._language.limits))
+            return self.parse(read_text(path, encoding, self._language.limits), known)
         except ParseError as error:
             error.path = os.fspath(path)
             raise
 
-    def parse_all(self, text: str, *, start: int = 0, end: int | None = None) -> Forest[T]:
+    def parse_all(
+        self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
+    ) -> Forest[T]:
         """All the readings. Raises `ParseError` if there is none, and never `AmbiguityError`."""
-        parse = Parse(self._language, window(text, start, end), keeps_all=True)
-        parse.apply_filters()
-        return Forest(parse)
+        parse = Parse(
+            self._language, window(text, start, end, self._semantics.references), keeps_all=True
+        )
+        return Forest(Inquiry(parse, self._semantics, known, self._beam))
 
     def scan(self, text: str) -> LexicalGraph:
         """All the tokens of a text, whether or not the grammar can use them."""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
@@ -27,17 +27,36 @@ class Match(NamedTuple):
 Matcher: TypeAlias = Callable[[str, int], Iterable[Match]]
 
 
+class Scores(NamedTuple):
+    """A table estimator's result for one text.
+
+    Attributes:
+        words: The start and end of each word, in order. Tables are indexed by these.
+        tables: Arrays of probabilities by name: NumPy's, or nested lists.
+    """
+
+    words: Sequence[tuple[int, int]]
+    tables: Mapping[str, Any]
+
+
+Scorer: TypeAlias = Callable[[str], Scores]
+
+
 class Source:
-    """A parsed text. Its lines are indexed when a position is first asked for."""
+    """A parsed text. Its lines are indexed when a position is first asked for.
 
-    __slots__ = ("_line_starts", "text")
+    `references` says which members its parser took as references, by the names of their classes.
+    """
 
-    def __init__(self, text: str) -> None:
+    __slots__ = ("_line_starts", "references", "text")
+
+    def __init__(self, text: str, references: Mapping[str, Any] | None = None) -> None:
         self.text = text
+        self.references = references
         self._line_starts: list[int] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Source, (self.text,)
+        return Source, (self.text, self.references)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
@@ -96,14 +115,14 @@ class Span:
         return f"Span(start={self.start}, end={self.end}, text={shorten(self.text)!r})"
 
 
-def window(text: str, start: int = 0, end: int | None = None) -> Span:
+def window(text: str, start: int = 0, end: int | None = None, references: Any = None) -> Span:
     """The part of a text that a call is to read."""
     if not isinstance(text, str):
         raise TypeError(f"a parser reads a str, not {type(text).__name__}; decode it first")
     end = len(text) if end is None else end
     if not 0 <= start <= end <= len(text):
         raise ValueError(f"start={start} and end={end} are not in a text of length {len(text)}")
-    return Span(Source(str(text)), start, end)
+    return Span(Source(str(text), references), start, end)
 
 
 def shorten(text: str, width: int = 60) -> str:

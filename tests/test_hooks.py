@@ -12,6 +12,8 @@ import pytest
 from modelcc import (
     AmbiguityError,
     Element,
+    LimitError,
+    Limits,
     ModelError,
     ParseError,
     associativity,
@@ -326,7 +328,7 @@ def test_priorities_act_before_constraints():
     assert [count(generate(Term), text) for text in ("n + n", "n + n + n")] == [1, 0]
 
 
-def test_a_constraint_may_cut_a_cycle_short():
+def test_a_cycle_that_a_constraint_cuts_short_is_listed_until_the_limit():
     class Term(Element):
         @summary
         def depth(self):
@@ -340,7 +342,11 @@ def test_a_constraint_may_cut_a_cycle_short():
     class Wrap(Term):
         inner: Term
 
-    assert shapes(generate(Term), ".") == ["Dot", "Wrap(Dot)", "Wrap(Wrap(Dot))"]
+    forest = generate(Term, limits=Limits(candidates=5000)).parse_all(".")
+    assert [shape(r.root) for r in forest.top(3)] == ["Dot", "Wrap(Dot)", "Wrap(Wrap(Dot))"]
+    for endless in (lambda: forest.top(4), forest.count):
+        with pytest.raises(LimitError):
+            endless()
 
 
 def test_setup_runs_once_children_first_with_references_resolved():

@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t, uint64_t
 from modelcc.engine.agenda cimport Agenda, new_agenda
 from modelcc.engine.leo cimport Chains
 from modelcc.engine.program cimport Program
+from modelcc.engine.scores cimport Scoring
 from modelcc.engine.scanner cimport Scanner
 from modelcc.engine.waiting cimport Waiting
 from modelcc.forest.store cimport Store
@@ -24,6 +25,9 @@ cdef class Chart:
     cdef object budget
     cdef Agenda agenda, tokens
     cdef Chains chains
+    cdef Scoring scoring
+    cdef int head      # Of the item that is being added,
+    cdef double extra  # and what the tables add to its cost.
     cdef int first_node, completions, mask
     cdef int64_t work, next_check, most_items
     cdef bint is_blind
@@ -39,10 +43,12 @@ cdef class Chart:
     @cython.locals(at_end=bint)
     cdef int _follow_silent_edges(self, int node) except -1
     cdef inline int _extend(self, int edge, int pred, int child, int origin) except -1
+    cdef int _add_scored(self, int edge, int pred, int child, int origin) except -1
     cdef int _add(
         self, int state, int origin, int edge, int pred, int child, double cost, int64_t rank
     ) except -1
-    cdef inline int _slot(self, int state, int origin) noexcept
+    cdef inline int _slot(self, int state, int origin, int head) noexcept
+    cdef inline int _head(self, int node) noexcept
     cdef int _grow_index(self) except -1
     cdef inline bint _fits(self, uint64_t summary, int row) noexcept
     cdef int _check(self) except -1

@@ -19,6 +19,7 @@ if not cython.compiled:
     from modelcc.engine.leo import Chains
     from modelcc.engine.program import Program
     from modelcc.engine.scanner import Scanner
+    from modelcc.engine.scores import Scoring
     from modelcc.engine.waiting import Waiting
     from modelcc.forest.store import Store
     from modelcc.memory import new_block
@@ -36,7 +37,13 @@ class Chart:
     """
 
     def __init__(
-        self, program: Program, text: str, budget: Budget, keeps_all: bool, blind_from: int = -1
+        self,
+        program: Program,
+        text: str,
+        budget: Budget,
+        keeps_all: bool,
+        scoring: Scoring | None = None,
+        blind_from: int = -1,
     ) -> None:
         self.program, self.text, self.budget = program, text, budget
         self.tables = self.program.tables
@@ -45,7 +52,9 @@ class Chart:
         self.waiting = Waiting(self.tables)
         self.agenda, self.tokens = new_agenda(), new_agenda()
         self.chains: Chains | None = None
-        self.blind_from, self.chain_threshold = blind_from, 16
+        self.scoring, self.head, self.extra = scoring, 0, 0.0
+        self.blind_from = blind_from
+        self.chain_threshold = 16 if scoring is None else LARGEST_INDEX  # A chain has no heads.
         self.work, self.next_check = 0, 4096
         self.most_items = min(budget.limits.items or LARGEST_INDEX, LARGEST_INDEX)
         self.mask = 31
@@ -181,36 +190,52 @@ class Chart:
         state = self.tables.edges[edge].target
         if not self._fits(self.tables.states[state].viable, self.tables.states[state].viable_row):
             return 0
+        if self.scoring is not None:
+            return self._add_scored(edge, pred, child, origin)
         cost, rank = self.store.cost_of(edge, pred, child), self.store.rank_of(edge, pred, child)
         return self._add(state, origin, edge, pred, child, cost, rank)
+
+    def _add_scored(self, edge: int, pred: int, child: int, origin: int) -> int:
+        """Adds an item for each head that the table estimators allow."""
+        assert self.scoring is not None
+        cost, rank = self.store.cost_of(edge, pred, child), self.store.rank_of(edge, pred, child)
+        state = self.tables.edges[edge].target
+        for index in range(self.scoring.extend(self.store, edge, pred, child, origin, self.end)):
+            self.head, self.extra = self.scoring.moves[index].head, self.scoring.moves[index].cost
+            self._add(state, origin, edge, pred, child, cost + self.extra, rank)
+        return 0
 
     def _add(
         self, state: int, origin: int, edge: int, pred: int, child: int, cost: float, rank: int
     ) -> int:
-        slot = self._slot(state, origin)
+        slot = self._slot(state, origin, self.head)
         node: int = self.index[slot]
         if node < self.first_node:
             node = self.index[slot] = self.store.add_node(state, origin, self.end, cost, rank)
-            self.store.attach(node, edge, pred, child)
+            self.store.attach(node, edge, pred, child, self.extra)
+            if self.scoring is not None:
+                self.scoring.note(node, self.head)
             if 2 * (node - self.first_node) > self.mask:
                 self._grow_index()
-        elif not self.store.offer(node, edge, pred, child, cost, rank):
+        elif not self.store.offer(node, edge, pred, child, self.extra, cost, rank):
             return 0
         found = self.tables.states[state]
         if found.completes >= 0 or found.silent_edges < self.tables.states[state + 1].edges:
             self.agenda.push(-origin, cost, rank, node)
         return 0
 
-    def _slot(self, state: int, origin: int) -> int:
+    def _slot(self, state: int, origin: int, head: int) -> int:
         """Where an item is in the index, or would go. Entries from earlier sets count as free."""
         mixed = (
             cython.cast("uint64_t", state) * 0x2545F491
             + cython.cast("uint64_t", origin) * 0x61C88647
+            + cython.cast("uint64_t", head) * 0x3C6EF35F
         )
         slot = cython.cast("int", (mixed >> 10) & self.mask)
         while self.index[slot] >= self.first_node:
             node = self.index[slot]
-            if self.store.nodes[node].state == state and self.store.nodes[node].origin == origin:
+            found = self.store.nodes[node]
+            if found.state == state and found.origin == origin and self._head(node) == head:
                 break
             slot = (slot + 1) & self.mask
         return slot
@@ -219,9 +244,12 @@ class Chart:
         self.mask = 4 * self.mask + 3
         self.index = cython.cast("int*", self._index.zeroed(self.mask + 1))
         for node in range(self.first_node, self.store.node_count):
-            slot = self._slot(self.store.nodes[node].state, self.store.nodes[node].origin)
-            self.index[slot] = node
+            found = self.store.nodes[node]
+            self.index[self._slot(found.state, found.origin, self._head(node))] = node
         return 0
+
+    def _head(self, node: int) -> int:
+        return 0 if self.scoring is None else self.scoring.heads[node]
 
     def _fits(self, summary: int, row: int) -> bool:
         """Whether one of the next tokens is in a lookahead set."""

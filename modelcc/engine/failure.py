@@ -10,7 +10,7 @@ from modelcc.text import Span, printable
 
 END_OF_LINE = "end of line"
 
-_MOST_SHOWN = 12
+_MOST_SHOWN = 24
 
 
 def name_of(terminal: Terminal) -> str:
@@ -26,7 +26,7 @@ def name_of(terminal: Terminal) -> str:
 def parse_error(program: Program, window: Span, budget: Budget, furthest: int) -> ParseError:
     """Look-ahead has dropped what was expected, so the text is read again without it there."""
     text = window.text
-    chart = Chart(program, text, budget, False, furthest)
+    chart = Chart(program, text, budget, False, None, furthest)
     chart.run()
     offset, numbers = chart.expectations()
     expected = [program.tables.grammar.terminals[number] for number in numbers]

@@ -3,7 +3,7 @@
 import cython
 
 from modelcc.forest.empties import find_empties
-from modelcc.grammar.data import Grammar, LineBreak
+from modelcc.grammar.data import Grammar
 
 if not cython.compiled:
     from modelcc.engine.terminals import Terminals
@@ -16,8 +16,7 @@ class Program:
         self.tables = Tables(grammar)
         self.terminals = Terminals(grammar)
         self.outer_skipping = grammar.outer_skipping
-        has_lines = any([isinstance(terminal, LineBreak) for terminal in grammar.terminals])
-        self.skips_blank_lines = has_lines and not self.tables.starts_with_line_break
+        self.skips_blank_lines = self.terminals.has_lines and not self.tables.starts_with_line_break
         self.empties, anywhere, at_end = find_empties(self.tables)
         self._silent = new_block(cython.sizeof("Silent"))
         self.silent = cython.cast("Silent*", self._silent.reserve(self.tables.state_count))

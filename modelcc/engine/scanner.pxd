@@ -1,6 +1,6 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
-from modelcc.engine.patterns cimport Skipper
+from modelcc.engine.patterns cimport Skipper, past_line_end
 from modelcc.engine.terminals cimport Pattern, Terminals, bucket_of
 from modelcc.forest.store cimport Store
 from modelcc.memory cimport Block, new_block

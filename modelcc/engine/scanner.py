@@ -11,6 +11,7 @@ from modelcc.errors import ModelError, quoted
 from modelcc.text import Default, Match
 
 if not cython.compiled:
+    from modelcc.engine.patterns import past_line_end
     from modelcc.engine.terminals import Pattern, Terminals, bucket_of
     from modelcc.forest.store import Store
     from modelcc.memory import new_block
@@ -86,6 +87,8 @@ class Scanner:
                 self._add_token(pattern, terminal, origin, start, each, 0.0, _TEXT)
             return 0
         end = pattern.regex.match(self.text, start, len(self.text))
+        if end >= 0 and self.terminals.has_lines and past_line_end(self.text, end - 1) > end:
+            end = pattern.regex.match(self.text, start, end - 1)  # It took the CR of a CRLF.
         return 0 if end < 0 else self._add_token(pattern, terminal, origin, start, end, 0.0, _TEXT)
 
     def _run_matcher(self, pattern: Pattern, terminal: int, origin: int, start: int) -> int:

@@ -27,7 +27,7 @@ cdef class Pattern:
 cdef class Terminals:
     cdef readonly list skippers, patterns
     cdef readonly int count
-    cdef bint ignore_case
+    cdef bint ignore_case, has_lines
     cdef Terminal* terminals
     cdef int* characters
     cdef int* candidates  # The terminals that can start with a character, bucket by bucket.

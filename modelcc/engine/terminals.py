@@ -56,6 +56,7 @@ class Terminals:
         literals = [terminal.text for terminal in terminals if isinstance(terminal, Literal)]
         self.count = len(terminals)
         self.ignore_case = grammar.ignore_case
+        self.has_lines = any([isinstance(terminal, LineBreak) for terminal in terminals])
         self.skippers = [Skipper(skipping) for skipping in grammar.skippings]
         self.patterns: list[Any] = [
             Pattern(found, literals, self.ignore_case) if isinstance(found, Token) else None

@@ -4,21 +4,24 @@
 Links lead from right to left, so the values of an element lie on the stack in reverse.
 """
 
-import gc
+from collections.abc import Sequence
 from typing import Any
 
 import cython
 from attrs import NOTHING
 
 from modelcc.grammar.data import Action
-from modelcc.limits import Budget
+from modelcc.limits import Budget, collector_paused
 from modelcc.text import Span
 
 if not cython.compiled:
-    from modelcc.forest.recipes import Recipe
+    from modelcc.forest.outline import Outline
+    from modelcc.forest.recipes import Name, Recipe
     from modelcc.forest.store import Store
     from modelcc.memory import new_block
     from modelcc.model.located import place
+
+    PyObject_GenericSetAttr = object.__setattr__
 
 _MISSING = NOTHING
 _PASS = Action.PASS
@@ -42,28 +45,24 @@ class Builder:
         self.source, self.offset = window.source, window.start
         self.values: list[Any] = []
         self.fields: list[Any] = []
+        self.containers: dict[str, Any] = {}
         self.size = self.depth = 0
         self._slots, self._frames = (
             new_block(cython.sizeof("int")),
             new_block(cython.sizeof("Frame")),
         )
 
-    def build(self, root: int) -> Any:
-        """The root element of a derivation of the whole text."""
-        # Nothing here becomes garbage, and the collector would walk the growing tree again and
-        # again: that doubles the time for a large text.
-        pauses = self.store.node_count > 10_000 and gc.isenabled()
-        if pauses:
-            gc.disable()
-        try:
+    def build(self, root: int, outline: Outline | None = None) -> Any:
+        """The element of a derivation. An `outline` is told of each element in it."""
+        self.outline = outline
+        if self.store.node_count < 10_000:
             return self._read(root)
-        finally:
-            if pauses:
-                gc.enable()
+        with collector_paused():
+            return self._read(root)
 
     def _read(self, root: int) -> Any:
         store = self.store
-        self.size = self.depth = 0
+        self.depth = 0
         node = self._enter(root, 0, 0, 0)
         rounds = 0
         while self.depth:
@@ -82,17 +81,17 @@ class Builder:
                 node = self._enter(way.child, slot, way.pred, at)
                 continue
             node = way.pred
-            if slot < 0:
-                continue
-            if way.child == 0:
-                self._push(_MISSING, slot)  # A list that is there, but empty.
-            elif store.tables.edges[way.edge].has_constant:
-                self._push(store.tables.constants[way.edge], slot)
-            else:
-                self._push(self._value(way.child), slot)
-        return self.values[0]
+            if slot >= 0:
+                self.push(self.value(way.edge, way.child), slot)
+        self.size -= 1
+        return self.values[self.size]
 
-    def _value(self, token: int) -> Any:
+    def value(self, edge: int, token: int) -> Any:
+        """What an edge puts in its slot when it reads a token, or nothing."""
+        if token == 0:
+            return _MISSING  # A list that is there, but empty.
+        if self.store.tables.edges[edge].has_constant:
+            return self.store.tables.constants[edge]
         found = self.store.nodes[token]
         if self.converters is None or self.converters[-2 - found.state] is None:
             return self.store.values[found.link]
@@ -104,7 +103,29 @@ class Builder:
             self.store.unfold(node)
         return self.store.nodes[node].link
 
-    def _push(self, value: Any, slot: int) -> int:
+    def sketch(self, recipe: Recipe, reads: Sequence[tuple[int, int]]) -> dict[str, Any]:
+        """The members that these edges and children fill, by name, with no instance made."""
+        for index in range(len(reads) - 1, -1, -1):
+            edge, child = cython.cast("int", reads[index][0]), cython.cast("int", reads[index][1])
+            is_element = self.store.nodes[child].state >= 0
+            value = self.build(child) if is_element else self.value(edge, child)
+            self.push(value, self.store.tables.edges[edge].slot)
+        self.containers = {}
+        self._gather(recipe, 0)
+        self.size = 0
+        values = dict(
+            zip(
+                recipe.fields,
+                [self._field(recipe, field) for field in range(recipe.size)],
+                strict=True,
+            )
+        )
+        values.update(
+            {name: container(values[name]) for name, container in self.containers.items()}
+        )
+        return {name: value for name, value in values.items() if value is not _MISSING}
+
+    def push(self, value: Any, slot: int) -> int:
         if self.size == len(self.values):
             self.values.append(value)
             self.slots = cython.cast("int*", self._slots.reserve(self.size + 16))
@@ -129,6 +150,7 @@ class Builder:
         self.frames[depth].element = self.store.tables.edges[edge].element
         self.frames[depth].base = self.size
         self.frames[depth].before = self.store.origins[origin].after if origin >= 0 else at
+        self.frames[depth].first = 0 if self.outline is None else self.outline.count
         self.frames[depth].slot = slot
         self.frames[depth].resume = resume
         self.depth += 1
@@ -139,17 +161,31 @@ class Builder:
         frame = self.frames[self.depth]
         if frame.element < 0:
             return frame.resume
-        recipe = self.recipes[frame.element]
-        self._gather(recipe, frame.base)
-        element = self._construct(recipe)
-        if recipe.has_span:
-            found = self.store.nodes[frame.node]
-            start = frame.before if found.origin < 0 else self.store.origins[found.origin].start
-            end = frame.before if found.origin < 0 else found.end
-            place(element, self.source, self.offset + start, self.offset + end)
-        self.size = frame.base
-        self._push(element, frame.slot)
+        recipe, found = self.recipes[frame.element], self.store.nodes[frame.node]
+        start = frame.before if found.origin < 0 else self.store.origins[found.origin].start
+        end = frame.before if found.origin < 0 else found.end
+        element = self.make(recipe, frame.base, start, end)
+        self.push(element, frame.slot)
+        if self.outline is None:
+            return frame.resume
+        if recipe.is_name:
+            self.outline.forget(frame.first)
+        else:
+            self.outline.add(element, frame.element, frame.first, start, end)
+        if recipe.waits:
+            self.outline.waiting.append((recipe, element, self.containers))
         return frame.resume
+
+    def make(self, recipe: Recipe, base: int, start: int, end: int) -> Any:
+        """Takes the values above `base` off the stack, and makes an instance of them."""
+        if recipe.waits:
+            self.containers = {}
+        self._gather(recipe, base)
+        self.size = base
+        element = self._name(recipe) if recipe.is_name else self._construct(recipe)
+        if recipe.has_span:
+            place(element, self.source, self.offset + start, self.offset + end)
+        return element
 
     def _gather(self, recipe: Recipe, base: int) -> int:
         """Sorts the values above `base` into `fields`."""
@@ -168,23 +204,36 @@ class Builder:
         for index in range(base, self.size if recipe.converts else base):
             slot, container = recipe.slots[self.slots[index]], recipe.containers[self.slots[index]]
             if slot.is_many and type(self.fields[slot.field]) is not container:
-                self.fields[slot.field] = container(self.fields[slot.field])
+                if recipe.waits:
+                    self.containers[recipe.names[slot.field]] = container
+                else:
+                    self.fields[slot.field] = container(self.fields[slot.field])
         return 0
 
     def _construct(self, recipe: Recipe) -> Any:
-        """Makes an instance from `fields`, and leaves those empty for the next one."""
         cls = cython.cast("type", recipe.cls)
         made: Any = cls.__new__(cls) if recipe.is_direct else {}
         for field in range(recipe.size):
-            value = self.fields[field]
-            self.fields[field] = _MISSING
+            value = self._field(recipe, field)
             if value is _MISSING:
-                factory = recipe.factories[field]
-                value = recipe.defaults[field] if factory is None else factory()
-                if value is _MISSING:
-                    continue
+                continue
             if recipe.is_direct:
-                setattr(made, recipe.names[field], value)
+                PyObject_GenericSetAttr(made, recipe.names[field], value)
             else:
                 made[recipe.names[field]] = value
         return made if recipe.is_direct else cls(**made)
+
+    def _name(self, recipe: Recipe) -> Any:
+        name = Name.__new__(Name)
+        name.written = recipe.cls
+        name.values = [self._field(recipe, field) for field in range(recipe.size)]
+        return name
+
+    def _field(self, recipe: Recipe, field: int) -> Any:
+        """Takes a value out of `fields`, and leaves those empty for the next instance."""
+        value = self.fields[field]
+        if value is _MISSING:
+            factory = recipe.factories[field]
+            return recipe.defaults[field] if factory is None else factory()
+        self.fields[field] = _MISSING
+        return value

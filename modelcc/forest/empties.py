@@ -35,5 +35,5 @@ def _add_nodes(store: Store, at_end: bool) -> dict[int, int]:
         for edge, target, final in tables.silent_edges(state):
             is_open = at_end or tables.records[edge].step != Step.AT_END
             if is_open and (final < 0 or final in nodes):
-                store.attach(nodes[target], edge, node, nodes.get(final, 0))
+                store.attach(nodes[target], edge, node, nodes.get(final, 0), 0.0)
     return nodes

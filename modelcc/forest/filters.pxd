@@ -12,6 +12,8 @@ cdef struct Vertex:
 cdef class Pruner:
     cdef Graph graph
     cdef Store store
+    cdef readonly bint has_dropped
+    cdef list _winners
     cdef Vertex* vertices
     cdef int* owners     # The vertex of each link.
     cdef int* next_user

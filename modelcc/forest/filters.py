@@ -17,6 +17,8 @@ class Pruner:
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.store = graph, graph.store
+        self.has_dropped = False
+        self._winners: list[list[int]] = []
         self._vertices, self._dead = new_block(cython.sizeof("Vertex")), new_block(1)
         self._owners = new_block(cython.sizeof("int"))
         self._next_user = new_block(cython.sizeof("int"))
@@ -35,15 +37,30 @@ class Pruner:
             self._count(link, 1)
 
     def apply_preferences(self, losers: list[frozenset[int]]) -> None:
-        """`losers[element]` are the elements that it is preferred over."""
+        """`losers[element]` are the elements that it is preferred over.
+
+        Heads and summaries split a rule over one text into several nodes, which are one place.
+        """
+        places: dict[Any, list[int]] = {}
+        rivals = frozenset().union(*losers)
         for index in range(self.graph.size):
             vertex = self.graph.components.order[index]
-            first, last = self.graph.offsets[vertex] // 2, self.graph.offsets[vertex + 1] // 2
-            if self.vertices[vertex].links < 2 or self._element(first) < 0:
-                continue
-            links = self._alive(list(range(first, last)))
-            beaten = frozenset().union(*[losers[self._element(link)] for link in links])
-            self.drop([link for link in links if self._element(link) in beaten])
+            node = self.store.nodes[self.graph.nodes[vertex]]
+            for link in range(self.graph.offsets[vertex] // 2, self.graph.offsets[vertex + 1] // 2):
+                element = self._element(link)
+                if element >= 0 and (losers[element] or element in rivals):
+                    places.setdefault((node.state, node.origin, node.end), []).append(link)
+        for links in places.values():
+            alive = self._alive(links)
+            winners = [link for link in alive if losers[self._element(link)]]
+            beaten = frozenset().union(*[losers[self._element(link)] for link in winners])
+            losing = [link for link in alive if self._element(link) in beaten]
+            if losing and self.drop(losing):
+                self._winners += [[link] for link in winners if not self.dead[link]]
+
+    def winners_remain(self) -> bool:
+        """Whether each removal was in favour of something that is still there."""
+        return all([self._alive(links) for links in self._winners])
 
     def apply_compositions(self, policies: list[str]) -> tuple[int, int, int] | None:
         """Settles conflicts left to right, innermost first.
@@ -69,7 +86,9 @@ class Pruner:
             if stopping and extending:
                 if policies[tail] == "explicit":
                     return tail, -negated_start, offset
-                self.drop(stopping if policies[tail] == "eager" else extending)
+                is_eager = policies[tail] == "eager"
+                if self.drop(stopping if is_eager else extending):
+                    self._winners.append(extending if is_eager else stopping)
         return None
 
     def _place(self, link: int, offset: int) -> tuple[int, int, int]:
@@ -96,6 +115,7 @@ class Pruner:
                 killed.append(link)
                 self._kill(link, doomed)
         if self.vertices[0].links and (not killed or self._root_is_readable()):
+            self.has_dropped |= len(killed) > 0
             return True
         for link in killed:
             self._count(link, 1)

@@ -18,8 +18,10 @@ cdef class Graph:
     cdef Components components
     cdef Block _nodes, _offsets, _arcs, _links, _map
     cdef dict _placed
+    cdef list _positions
     cdef object _budget
 
+    cpdef int vertex_of(self, int node) noexcept
     cdef int _vertex(self, int node) except -1
     cdef int _visit(self, int vertex) except -1
     @cython.locals(copy=int)

@@ -23,6 +23,7 @@ class Graph:
         self.store = store
         self.size = self.link_count = self._mapped = 0
         self._budget = budget
+        self._positions: list[int] | None = None
         self._placed: dict[tuple[int, int], int] = {}
         self._nodes, self._offsets = (
             new_block(cython.sizeof("int")),
@@ -42,6 +43,18 @@ class Graph:
         self.is_cyclic = self.components.find(self.size, self.offsets, self.arcs) < self.size
         for component in range(0 if self.is_cyclic else self.size):
             self.is_cyclic = self.is_cyclic or self.is_cycle(component)
+
+    def vertex_of(self, node: int) -> int:
+        """A node's vertex, or -1."""
+        return self._vertices[node] - 1 if node < self._mapped else -1
+
+    def position_of(self, node: int) -> int:
+        """A number that is higher for a node than for any of its parts, unless there is a cycle."""
+        if self._positions is None:
+            self._positions = [0] * self.size
+            for position in range(self.size):
+                self._positions[self.components.order[position]] = position
+        return self._positions[self.vertex_of(node)]
 
     def _vertex(self, node: int) -> int:
         if node >= self._mapped:
@@ -93,7 +106,7 @@ class Graph:
             link = found.link
             while link >= 0:
                 way = store.links[link]
-                store.attach(copy, way.edge, way.pred, way.child)
+                store.attach(copy, way.edge, way.pred, way.child, way.extra)
                 link = way.next
         return copy
 
@@ -126,7 +139,7 @@ class Graph:
         store, node, best = self.store, self.nodes[vertex], -1
         for index in range(self.offsets[vertex] // 2, self.offsets[vertex + 1] // 2):
             way = store.links[self.links[index]]
-            cost = store.cost_of(way.edge, way.pred, way.child)
+            cost = store.cost_through(self.links[index], way.pred, way.child)
             rank = store.rank_of(way.edge, way.pred, way.child)
             if (
                 cost < 1e299

@@ -19,7 +19,9 @@ cdef class _Queue:
 @cython.final
 cdef class Ranking:
     cdef Store store
+    cdef readonly dict sources
     cdef dict _queues
+    cdef int _floor
 
     @cython.locals(queue=_Queue, last=_Candidate, wanted=int)
     cpdef int derivation(self, int node, int index, object budget) except -2

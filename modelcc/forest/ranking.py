@@ -43,10 +43,15 @@ class _Queue:
 
 
 class Ranking:
-    """Works on nodes that a `Graph` has been made for."""
+    """Works on nodes that a `Graph` has been made for, and does not go below the node `floor`.
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    Attributes:
+        sources: For each derivation but the best, the link that its own is a copy of.
+    """
+
+    def __init__(self, store: Store, floor: int = 0) -> None:
+        self.store, self._floor = store, floor
+        self.sources: dict[int, int] = {}
         self._queues: dict[int, _Queue] = {}
 
     def derivation(self, node: int, index: int, budget: Budget) -> int:
@@ -77,7 +82,7 @@ class Ranking:
         """A derivation; -1 if there is none, and -2 if that is not known yet."""
         if index == 0:
             return node
-        if self.store.nodes[node].state < 0:
+        if self.store.nodes[node].state < 0 or node == self._floor:
             return -1
         queue = self._queues.get(node)
         if queue is None:
@@ -104,7 +109,7 @@ class Ranking:
         if pred < 0 or child < 0:
             return 0
         candidate = _Candidate.__new__(_Candidate)
-        candidate.cost = self.store.cost_of(way.edge, pred, child)
+        candidate.cost = self.store.cost_through(link, pred, child)
         candidate.rank = self.store.rank_of(way.edge, pred, child)
         candidate.link, candidate.number = link, queue.pushed
         candidate.pred_index, candidate.child_index = pred_index, child_index
@@ -124,5 +129,6 @@ class Ranking:
             way = self.store.links[last.link]
             pred = self._known(way.pred, last.pred_index)
             child = self._known(way.child, last.child_index)
-            queue.found.append(self.store.derive(node, way.edge, pred, child))
+            queue.found.append(self.store.derive(node, last.link, pred, child))
+            self.sources[queue.found[-1]] = last.link
         return 0

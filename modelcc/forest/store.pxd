@@ -12,6 +12,7 @@ cdef struct Node:
     int link      # The first and best link; for a token, the index of its value.
 
 cdef struct Link:
+    double extra  # Its cost beyond its edge's, from table estimators and hooks.
     int edge      # -1 for a Leo link that is still folded; its `pred` is then a `LeoStep`.
     int pred      # The item that was advanced; node 0 if there is none.
     int child     # What it was advanced over; node 0 if nothing.
@@ -46,13 +47,20 @@ cdef class Store:
 
     cdef int _copy_empties(self, Store empties) except -1
     cpdef int add_node(self, int state, int origin, int end, double cost, int64_t rank) except -1
-    cpdef int add_link(self, int edge, int pred, int child, int following) except -1
+    cdef int add_link(self, int edge, int pred, int child, double extra, int following) except -1
     cdef int add_origin(self, int after, int start) except -1
     cdef int add_step(self, int edge, int pred, int origin, int up) except -1
-    cpdef int derive(self, int like, int edge, int pred, int child) except -1
-    cpdef int attach(self, int node, int edge, int pred, int child) except -1
+    cpdef int derive(self, int like, int link, int pred, int child) except -1
+    cpdef int attach(self, int node, int edge, int pred, int child, double extra) except -1
     @cython.locals(is_better=bint)
-    cdef bint offer(self, int node, int edge, int pred, int child, double cost, int64_t rank) except -1
+    cdef bint offer(
+        self, int node, int edge, int pred, int child, double extra, double cost, int64_t rank
+    ) except -1
+    cdef int _twin(self, int node, int edge, int pred, int token) except -2
+    cdef object _value(self, int edge, int token)
+    cpdef int append(self, int node, int last, int link, int pred, int child, double more) except -1
+    cpdef int join(self, int node, int link, int pred, int child, double more) except -1
+    cdef double cost_through(self, int link, int pred, int child) noexcept
     cpdef double cost_of(self, int edge, int pred, int child) noexcept
     cpdef int64_t rank_of(self, int edge, int pred, int child) noexcept
     cdef void promote(self, int node, int link) noexcept
@@ -66,6 +74,7 @@ cdef class Store:
     cpdef int tied_link(self, int node) except -2
     cpdef tuple node(self, int node)
     cpdef tuple link(self, int link)
+    cpdef list ways(self, int node)
     cpdef tuple extent(self, int node, int at)
     cpdef list ambiguous_nodes(self, int root)
 

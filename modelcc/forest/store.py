@@ -56,7 +56,7 @@ class Store:
             self.nodes[node].link = found.link
         for link in range(empties.link_count):
             way = empties.links[link]
-            self.add_link(way.edge, way.pred, way.child, way.next)
+            self.add_link(way.edge, way.pred, way.child, 0.0, way.next)
         return 0
 
     def add_node(self, state: int, origin: int, end: int, cost: float, rank: int) -> int:
@@ -72,13 +72,14 @@ class Store:
         self.node_count += 1
         return node
 
-    def add_link(self, edge: int, pred: int, child: int, following: int) -> int:
+    def add_link(self, edge: int, pred: int, child: int, extra: float, following: int) -> int:
         link = self.link_count
         if link == self._links.capacity:
             self.links = cython.cast("Link*", self._links.reserve(link + 64))
         self.links[link].edge = edge
         self.links[link].pred = pred
         self.links[link].child = child
+        self.links[link].extra = extra
         self.links[link].next = following
         self.link_count += 1
         return link
@@ -111,18 +112,44 @@ class Store:
     def rank_of(self, edge: int, pred: int, child: int) -> int:
         return self.tables.edges[edge].elements + self.nodes[pred].rank + self.nodes[child].rank
 
-    def derive(self, like: int, edge: int, pred: int, child: int) -> int:
-        """A new node in the place of `like`, with just this link."""
-        cost, rank = self.cost_of(edge, pred, child), self.rank_of(edge, pred, child)
+    def cost_through(self, link: int, pred: int, child: int) -> float:
+        """The cost by a link, if these took the places of its two parts."""
+        return self.cost_of(self.links[link].edge, pred, child) + self.links[link].extra
+
+    def derive(self, like: int, link: int, pred: int, child: int) -> int:
+        """A new node in the place of `like`, with just a copy of a link, over these parts."""
         found = self.nodes[like]
-        node = self.add_node(found.state, found.origin, found.end, cost, rank)
-        self.attach(node, edge, pred, child)
+        node = self.add_node(found.state, found.origin, found.end, 0.0, 0)
+        self.append(node, -1, link, pred, child, 0.0)
         return node
 
-    def attach(self, node: int, edge: int, pred: int, child: int) -> int:
+    def append(self, node: int, last: int, link: int, pred: int, child: int, more: float) -> int:
+        """Copies a link, at `more` cost, to behind a node's `last`. The first sets its score."""
+        way = self.links[link]
+        copy = self.add_link(way.edge, pred, child, way.extra + more, -1)
+        if last >= 0:
+            self.links[last].next = copy
+            self.has_merges = True
+        else:
+            self.nodes[node].link = copy
+            self.nodes[node].cost = self.cost_through(copy, pred, child)
+            self.nodes[node].rank = self.rank_of(way.edge, pred, child)
+        return copy
+
+    def join(self, node: int, link: int, pred: int, child: int, more: float) -> int:
+        """Copies a link, at `more` cost, to a node that has others. The best stays in front."""
+        way = self.links[link]
+        copy = self.attach(node, way.edge, pred, child, way.extra + more)
+        cost, rank = self.cost_through(copy, pred, child), self.rank_of(way.edge, pred, child)
+        if compare(cost, rank, self.nodes[node].cost, self.nodes[node].rank) < 0:
+            self.promote(node, copy)
+            self.nodes[node].cost, self.nodes[node].rank = cost, rank
+        return copy
+
+    def attach(self, node: int, edge: int, pred: int, child: int, extra: float) -> int:
         """Adds a link behind the node's best one, whatever its score."""
         best = self.nodes[node].link
-        link = self.add_link(edge, pred, child, -1 if best < 0 else self.links[best].next)
+        link = self.add_link(edge, pred, child, extra, -1 if best < 0 else self.links[best].next)
         if best < 0:
             self.nodes[node].link = link
         else:
@@ -130,20 +157,51 @@ class Store:
             self.has_merges = True
         return link
 
-    def offer(self, node: int, edge: int, pred: int, child: int, cost: float, rank: int) -> bool:
+    def offer(
+        self, node: int, edge: int, pred: int, child: int, extra: float, cost: float, rank: int
+    ) -> bool:
         """Adds another way to reach a node, and says whether it is the best so far."""
-        best = self.nodes[node].link
         is_better = compare(cost, rank, self.nodes[node].cost, self.nodes[node].rank) < 0
-        link = self.links[best].next
-        if self.keeps_all or link < 0:
-            link = self.attach(node, edge, pred, child)
+        link = self._twin(node, edge, pred, child) if self.nodes[child].state < -1 else -1
+        if link >= 0:
+            if cost >= self.cost_through(link, pred, self.links[link].child) and not is_better:
+                return False
+        elif self.keeps_all or self.links[self.nodes[node].link].next < 0:
+            link = self.attach(node, edge, pred, child, extra)
         elif is_better or ties(cost, rank, self.nodes[node].cost, self.nodes[node].rank):
-            self.links[link].edge, self.links[link].pred = edge, pred
-            self.links[link].child = child
+            link = self.links[self.nodes[node].link].next
+        else:
+            return False
+        self.links[link].edge, self.links[link].pred = edge, pred
+        self.links[link].child, self.links[link].extra = child, extra
         if is_better:
             self.promote(node, link)
             self.nodes[node].cost, self.nodes[node].rank = cost, rank
         return is_better
+
+    def _twin(self, node: int, edge: int, pred: int, token: int) -> int:
+        """A link that gives the same member the same value from the same text, or -1.
+
+        Two arms of a union can, and that is one reading.
+        """
+        link, new = self.nodes[node].link, self.tables.edges[edge]
+        while link >= 0:
+            way = self.links[link]
+            if way.pred == pred and way.edge >= 0 and way.edge != edge and new.slot >= 0:
+                old, other = self.tables.edges[way.edge], self.nodes[way.child]
+                if (
+                    (old.slot == new.slot and old.owner == new.owner and old.source == new.source)
+                    and (other.state < -1 and other.origin == self.nodes[token].origin)
+                    and self._value(way.edge, way.child) == self._value(edge, token)
+                ):
+                    return link
+            link = way.next
+        return link
+
+    def _value(self, edge: int, token: int) -> tuple[type, Any]:
+        is_literal = self.tables.edges[edge].has_constant
+        value = self.tables.constants[edge] if is_literal else self.values[self.nodes[token].link]
+        return type(value), value
 
     def promote(self, node: int, link: int) -> None:
         """Moves one of a node's links to the front."""
@@ -204,7 +262,7 @@ class Store:
             link = way.next
         is_new = link < 0
         if is_new:
-            link = self.attach(node, edge, pred, child)
+            link = self.attach(node, edge, pred, child, 0.0)
         cost, rank = self.cost_of(edge, pred, child), self.rank_of(edge, pred, child)
         if is_best or compare(cost, rank, self.nodes[node].cost, self.nodes[node].rank) < 0:
             self.promote(node, link)
@@ -255,7 +313,7 @@ class Store:
         link = self.links[self.nodes[node].link].next
         while link >= 0:
             way = self.links[link]
-            cost = self.cost_of(way.edge, way.pred, way.child)
+            cost = self.cost_through(link, way.pred, way.child)
             rank = self.rank_of(way.edge, way.pred, way.child)
             if ties(cost, rank, self.nodes[node].cost, self.nodes[node].rank):
                 break
@@ -273,6 +331,28 @@ class Store:
         """A link's edge, predecessor, child and next link."""
         way = self.links[link]
         return way.edge, way.pred, way.child, way.next
+
+    def ways(self, node: int) -> list[tuple[int, int, int, int]]:
+        """Each link of a node, with its edge, predecessor and child."""
+        found, link = [], self.nodes[node].link if self.nodes[node].state >= 0 else -1
+        while link >= 0:
+            way = self.links[link]
+            found.append((link, way.edge, way.pred, way.child))
+            link = way.next
+        return found
+
+    def spelled_out(self, derivation: int) -> tuple[int, ...]:
+        """The edges and tokens of a derivation, which are the same in every copy of it."""
+        found, stack = [], [derivation]
+        while stack:
+            node = cython.cast("int", stack.pop())
+            if self.nodes[node].state < 0:
+                found.append(-node)
+                continue
+            way = self.links[cython.cast("int", self.node(node)[1])]
+            found.append(way.edge)
+            stack += [way.pred, way.child]
+        return tuple(found)
 
     def extent(self, node: int, at: int) -> tuple[int, int, int]:
         """Where the token before a node ends, and where the node starts and ends.

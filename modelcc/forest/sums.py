@@ -1,6 +1,5 @@
 """Sums over all the readings of a forest: how many there are, and their total probability."""
 
-import math
 from typing import Any
 
 import cython
@@ -14,22 +13,20 @@ if not cython.compiled:
     from modelcc.memory import new_block
 
 
-def count(graph: Graph) -> int | float:
-    """The number of derivations of vertex 0; every node has one, so a cycle makes it infinite."""
-    if graph.is_cyclic:
-        return math.inf
-    counts: list[Any] = [1] * graph.size
+def counts(graph: Graph) -> list[int]:
+    """The number of derivations of each vertex, in a graph without cycles."""
+    found: list[Any] = [1] * graph.size
     for index in range(graph.size):
         vertex = graph.components.order[index]
         first = graph.offsets[vertex]
         for arc in range(first, graph.offsets[vertex + 1], 2):
-            ways = counts[graph.arcs[arc]] * counts[graph.arcs[arc + 1]]
-            counts[vertex] = ways if arc == first else counts[vertex] + ways
-    return counts[0]  # type: ignore[no-any-return]
+            ways = found[graph.arcs[arc]] * found[graph.arcs[arc + 1]]
+            found[vertex] = ways if arc == first else found[vertex] + ways
+    return found
 
 
-def log_total(graph: Graph) -> float:
-    """The logarithm of the inside probability of vertex 0. Raises `DivergenceError`."""
+def log_totals(graph: Graph) -> list[float]:
+    """The logarithm of the inside probability of each vertex. Raises `DivergenceError`."""
     block = new_block(cython.sizeof("double"))
     inside = cython.cast("double*", block.zeroed(graph.size))
     for component in range(graph.components.count):
@@ -45,11 +42,11 @@ def log_total(graph: Graph) -> float:
             )
             total = term if arc == first else max(total, term) + log1p(exp(-abs(total - term)))
         inside[vertex] = total
-    return inside[0]
+    return [inside[vertex] for vertex in range(graph.size)]
 
 
 def _log_weight(graph: Graph, index: int) -> float:
-    return -graph.store.tables.edges[graph.store.links[graph.links[index]].edge].cost
+    return -graph.store.cost_through(graph.links[index], 0, 0)
 
 
 def _solve_cycle(graph: Graph, component: int, inside: Any) -> int:

@@ -52,7 +52,7 @@ def folded(edges: Sequence[Edge]) -> list[Edge]:
     ]
 
 
-def any_order(units: Sequence[int], gap: int) -> list[Edge]:
+def any_order(units: Sequence[int], gap: int, owner: int) -> list[Edge]:
     """Reads each of these symbols once: any with text in any order, then the rest as empty.
 
     A state is the set of units that were read, so there are 2 ** len(units) of each kind.
@@ -67,11 +67,10 @@ def any_order(units: Sequence[int], gap: int) -> list[Edge]:
         unread = [index for index in range(len(units)) if not read >> index & 1]
         source = state(read, closing=False)
         for index in unread:
-            edges.append(
-                Edge(source, state(read | 1 << index, False), Step.RULE, units[index], gap)
-            )
+            target = state(read | 1 << index, closing=False)
+            edges.append(Edge(source, target, Step.RULE, units[index], gap, owner=owner))
         closed = state(read | 1 << unread[0], closing=True)
-        edges.append(Edge(source, closed, Step.EMPTY, units[unread[0]]))
+        edges.append(Edge(source, closed, Step.EMPTY, units[unread[0]], owner=owner))
         if read & 1:
-            edges.append(Edge(state(read, closing=True), closed, Step.EMPTY, units[unread[0]]))
+            edges.append(edges[-1]._replace(source=state(read, closing=True)))
     return edges

@@ -1,7 +1,8 @@
 """Compiles a model into a grammar.
 
 Each member type becomes a rule that chooses among classes, and each class a rule of its own.
-Both are copied on demand for every skipping and every set of priority bounds they are met in.
+Both are copied on demand for every skipping and every set of priority bounds they are met in,
+and once more, without weights or hooks, where the text of a reference quotes them.
 """
 
 from collections import Counter
@@ -26,14 +27,15 @@ from modelcc.grammar.layout import Layout, slots_of
 from modelcc.grammar.precedence import Bounds, Level, Position
 from modelcc.grammar.pruning import pruned
 from modelcc.grammar.symbols import FreeOrder, Numbering, Symbols, Wanted
-from modelcc.model.records import Model, Skip, classes_in
+from modelcc.model.records import Definition, Model, Skip, Written, classes_in
 
 MOST_FREE_MEMBERS = 14
 
 
 class _Choice(NamedTuple):
     request: int
-    bounds: Bounds = Bounds()
+    bounds: Bounds
+    is_quoted: bool
 
 
 class _Element(NamedTuple):
@@ -43,6 +45,7 @@ class _Element(NamedTuple):
     site: str
     closed: Position  # The sides at which it may not have an operand.
     inherited: Bounds
+    is_quoted: bool
 
 
 class _Draft(NamedTuple):
@@ -64,7 +67,7 @@ class _Compiler:
         self._tails: Numbering[Tail] = Numbering()
         self._drafts: dict[tuple[type, int, int], _Draft] = {}
         definitions = model.definitions
-        self._numbers = {cls: number for number, cls in enumerate(definitions)}
+        self._elements: Numbering[tuple[type, bool]] = Numbering()
         self._variants = {c: precedence.variants(d, definitions) for c, d in definitions.items()}
         self._has_levels = any(v.level != Level() for vs in self._variants.values() for v in vs)
         self._operators = precedence.Operators()
@@ -74,15 +77,17 @@ class _Compiler:
     def compile(self, ignore_case: bool) -> Grammar:
         self._rules(None)
         rules = [self._rule(key) for key in self._rules.values]
+        definitions = self._model.definitions
         return Grammar(
             pruned(self._inlined(rules)),
             tuple(self._symbols.terminals.values),
             tuple(self._symbols.skippings.values),
-            tuple(Blueprint(found, slots_of(found)) for found in self._model.definitions.values()),
+            tuple(_blueprint(definitions[cls], quoted) for cls, quoted in self._elements.values),
             tuple(self._tails.values),
             self._model.probabilities,
             ignore_case,
             self._symbols.outer,
+            tuple(self._model.outside.values()),
         )
 
     def _rule(self, key: _Choice | _Element | FreeOrder | None) -> Rule:
@@ -97,34 +102,37 @@ class _Compiler:
 
     def _start(self) -> Rule:
         outer = self._symbols.outer
-        root = self._symbol(self._symbols.wanted(self._model.root, outer, "the root"))
+        root = self._symbol(
+            self._symbols.wanted(self._model.root, outer, "the root"), Bounds(), False
+        )
         edges = [Edge(2, 3, step, root, outer, slot=0) for step in (Step.RULE, Step.EMPTY)]
         end_of_input = Edge(3, FINAL, Step.TOKEN, 0, outer)
         return Rule(self._model.root.name, (Edge(START, 2), *edges, end_of_input))
 
-    def _symbol(self, request: int, bounds: Bounds = Bounds()) -> int:  # noqa: B008
+    def _symbol(self, request: int, bounds: Bounds, is_quoted: bool) -> int:
         wanted = self._symbols.requests.values[request]
         if isinstance(wanted, FreeOrder):
-            return self._rules(wanted)
-        return self._rules(
-            _Choice(request, self._operators.at_least(wanted.elements.floor, bounds))
-        )
+            return self._rules(wanted._replace(is_quoted=is_quoted))
+        bounds = self._operators.at_least(wanted.elements.floor, bounds)
+        return self._rules(_Choice(request, bounds, is_quoted))
 
     def _choice(self, key: _Choice) -> Rule:
         wanted = self._symbols.requests.values[key.request]
         assert isinstance(wanted, Wanted)
         edges = []
         for cls, parameters in wanted.elements.options:
-            unit = Edge(START, FINAL, slot=0, parameters=parameters, action=Action.PASS)
+            is_quoted = key.is_quoted or isinstance(cls, Written)
+            unit = Edge(START, FINAL, slot=0, action=Action.PASS)._replace(
+                parameters=() if is_quoted else parameters, element=self._elements((cls, is_quoted))
+            )
             for variant in range(len(self._variants[cls])):
-                symbol = self._rules(self._element_key(cls, variant, wanted, key.bounds))
-                edges += [
-                    unit._replace(step=step, symbol=symbol, element=self._numbers[cls])
-                    for step in (Step.RULE, Step.EMPTY)
-                ]
+                symbol = self._rules(self._element_key(cls, variant, wanted, key.bounds, is_quoted))
+                edges += [unit._replace(step=s, symbol=symbol) for s in (Step.RULE, Step.EMPTY)]
         return Rule(wanted.elements.name, tuple(edges))
 
-    def _element_key(self, cls: type, variant: int, wanted: Wanted, bounds: Bounds) -> _Element:
+    def _element_key(
+        self, cls: type, variant: int, wanted: Wanted, bounds: Bounds, is_quoted: bool
+    ) -> _Element:
         definition, level, _ = self._variants[cls][variant]
         skipping = self._symbols.inside(definition.skip, wanted.skipping)
         left, right = self._draft(cls, variant, skipping).open
@@ -134,7 +142,7 @@ class _Compiler:
             self._operators.inherited(level, bounds.right) if right > closed.last else frozenset(),
         )
         site = wanted.site if definition.composition else ""
-        return _Element(cls, variant, skipping, site, closed, inherited)
+        return _Element(cls, variant, skipping, site, closed, inherited, is_quoted)
 
     def _element(self, key: _Element) -> Rule:
         level = self._variants[key.cls][key.variant].level
@@ -146,11 +154,9 @@ class _Compiler:
         edges = []
         for edge in automata.trimmed(list(allowed)):
             bounds = self._operators.of_operand(level, allowed[edge], key.inherited)
-            edges.append(self._resolved(edge, bounds))
+            edges.append(self._resolved(edge, bounds, key))
         built = [
-            edge._replace(action=Action.BUILD, element=self._numbers[key.cls])
-            if edge.target == FINAL
-            else edge
+            edge._replace(action=Action.BUILD, element=edge.owner) if edge.target == FINAL else edge
             for edge in automata.folded(edges)
         ]
         return Rule(key.cls.__name__, self._with_tail(built, key.cls, key.site))
@@ -161,21 +167,26 @@ class _Compiler:
         if key.member:
             anchor = next(member for member in layout.anchors if member.name == key.member)
             draft = determinize(layout.unit(anchor, key.skipping), key.skipping, name)
-            edges = automata.folded([self._resolved(edge, Bounds()) for edge in draft])
+            edges = automata.folded([self._resolved(edge, Bounds(), key) for edge in draft])
         elif len(layout.anchors) > MOST_FREE_MEMBERS:
             problem = f"free_order takes at most {MOST_FREE_MEMBERS} members"
             raise ModelError(name, problem, "read a list of a union of small classes instead")
         else:
             units = [self._rules(key._replace(member=member.name)) for member in layout.anchors]
-            edges = automata.any_order(units, gap=key.skipping)
+            edges = automata.any_order(
+                units, key.skipping, self._elements((key.cls, key.is_quoted))
+            )
         if definition.composition and not definition.suffix:
             return Rule(name, self._with_tail(_marking_extensions(edges), key.cls, key))
         return Rule(name, tuple(edges))
 
-    def _resolved(self, edge: Edge, bounds: Bounds) -> Edge:
-        if edge.step in (Step.RULE, Step.EMPTY):
-            return edge._replace(symbol=self._symbol(edge.symbol, bounds))
-        return edge
+    def _resolved(self, edge: Edge, bounds: Bounds, key: _Element | FreeOrder) -> Edge:
+        is_rule = edge.step in (Step.RULE, Step.EMPTY)
+        return edge._replace(
+            symbol=self._symbol(edge.symbol, bounds, key.is_quoted) if is_rule else edge.symbol,
+            parameters=() if key.is_quoted else edge.parameters,
+            owner=self._elements((key.cls, key.is_quoted)),
+        )
 
     def _with_tail(self, edges: list[Edge], cls: type, part: object) -> tuple[Edge, ...]:
         policy = self._model.definitions[cls].composition
@@ -229,6 +240,15 @@ class _Compiler:
             _with_classes_inside(rule, rules, movable) if isinstance(key, _Choice) else rule
             for key, rule in zip(self._rules.values, rules, strict=True)
         ]
+
+
+def _blueprint(definition: Definition, is_quoted: bool) -> Blueprint:
+    if is_quoted:
+        members = [
+            member._replace(hooks=(), is_head=False, arcs=None) for member in definition.members
+        ]
+        definition = Definition(definition.cls, tuple(members), prefer=definition.prefer)
+    return Blueprint(definition, slots_of(definition), is_quoted)
 
 
 def _marking_extensions(edges: list[Edge]) -> list[Edge]:

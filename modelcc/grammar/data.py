@@ -79,6 +79,7 @@ class Edge(NamedTuple):
     action: Action = Action.SPLICE
     element: int = -1  # For `PASS` and `BUILD`, an index into `Grammar.elements`.
     tail: int = -1  # An index into `Grammar.tails`, if a composition governs this rule.
+    owner: int = -1  # The element whose members it reads, as an index into `Grammar.elements`.
     extends: bool = False  # Whether the rule could have ended instead of taking this edge.
 
     @property
@@ -103,6 +104,7 @@ class Blueprint(NamedTuple):
 
     definition: Definition
     slots: tuple[Slot, ...]
+    is_quoted: bool = False  # It is part of the text of a reference, and so of no reading.
 
 
 class Tail(NamedTuple):
@@ -123,6 +125,7 @@ class Grammar(NamedTuple):
     probabilities: Mapping[Parameter, float]
     ignore_case: bool = False
     outer_skipping: int = 0  # Before and after the root.
+    outside: tuple[Definition, ...] = ()  # The targets of references that the text cannot declare.
 
 
 def state_count(edges: "tuple[Edge, ...] | list[Edge]") -> int:

@@ -38,7 +38,9 @@ def with_one_place_each(edges: Sequence[Edge]) -> Sequence[Edge]:
         for label, edge in moves[state].items():
             if _is_empty_member(edge):
                 behind = [*shadows, *([_Shadow(state, (), False)] if state in delimited else [])]
-                after = frozenset(s._replace(owed=(*s.owed, label)) for s in behind)
+                # One that falls a whole round of a list behind could go on doing so for ever.
+                close = [shadow for shadow in behind if label not in shadow.owed]
+                after = frozenset(s._replace(owed=(*s.owed, label)) for s in close)
             else:
                 after = frozenset(
                     moved for s in shadows for moved in _follow(s, label, edge, moves)

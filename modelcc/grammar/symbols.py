@@ -56,6 +56,7 @@ class FreeOrder(NamedTuple):
     cls: type
     skipping: int
     member: str = ""
+    is_quoted: bool = False
 
 
 class Symbols:
@@ -71,6 +72,11 @@ class Symbols:
             default if model.root_skip is None else Skipping(model.root_skip)
         )
         self._may_be_empty = _classes_that_may_be_empty(model)
+        for cls, definition in model.definitions.items():
+            for member in definition.members:
+                if member.is_head and self.may_be_empty(member.shape):
+                    where = f"{cls.__name__}.{member.name}"
+                    raise ModelError(where, "a head may not be empty", "choose another member")
 
     def inside(self, skip: Skip | None, outer: int) -> int:
         """The skipping inside a class or member."""

@@ -12,6 +12,7 @@ cdef struct Edge:
     int gap
     int slot
     int element
+    int owner
     int tail
     char step
     char action

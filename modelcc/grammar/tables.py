@@ -84,6 +84,7 @@ class Tables:
         self.edges[number].gap = record.gap
         self.edges[number].slot = record.slot
         self.edges[number].element = record.element
+        self.edges[number].owner = record.owner
         self.edges[number].tail = record.tail
         self.edges[number].step = record.step
         self.edges[number].action = record.action

@@ -7,51 +7,12 @@ checked by `generate`, which knows the class and the member to name in an error.
 import re
 from collections.abc import Callable
 from enum import Enum
-from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
-from modelcc.errors import ModelError
-from modelcc.model.namespace import remember_namespace
-from modelcc.text import Matcher
-
-C = TypeVar("C", bound=type)
-
-_ATTRIBUTE = "__modelcc_annotations__"
-
-
-class Annotation:
-    """The base of all annotations."""
-
-    on_class: ClassVar[bool] = False
-    on_member: ClassVar[bool] = False
-    inherited: ClassVar[bool] = True
-
-    @overload
-    def __call__(self, /) -> Self: ...
-    @overload
-    def __call__(self, cls: C, /) -> C: ...
-    def __call__(self, cls: Any = None, /) -> Any:
-        """Decorates a class. With no argument, gives the annotation itself."""
-        if cls is None:
-            return self
-        if not isinstance(cls, type):
-            where = getattr(cls, "__qualname__", repr(cls))
-            raise ModelError(where, f"{self.name} cannot decorate this", "put it on a class")
-        remember_namespace(cls)
-        setattr(cls, _ATTRIBUTE, (*declared_annotations(cls), self))
-        return cls
-
-    @property
-    def name(self) -> str:
-        return type(self).__name__.removeprefix("_")
-
-    def __repr__(self) -> str:
-        arguments = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
-        return f"{self.name}({arguments})"
-
-
-def declared_annotations(cls: type) -> tuple[Annotation, ...]:
-    """The decorators of this very class, innermost first."""
-    return vars(cls).get(_ATTRIBUTE, ())  # type: ignore[no-any-return]
+from modelcc.model.base import Annotation
+from modelcc.model.hooks import estimator
+from modelcc.text import Matcher, Scorer
+from modelcc.uncertainty import Calculus
 
 
 class LineEnd(Enum):
@@ -220,7 +181,7 @@ class prefer(Annotation):
     A class that is not defined yet can be given by name.
     """
 
-    on_class = True
+    on_class = takes_classes = True
 
     def __init__(self, *over: type | str) -> None:
         self.over = over
@@ -230,14 +191,93 @@ class probability(Annotation):
     """The probability of an instance of a class, or of a member being present.
 
     A `frequency` is divided by the sum over the class's siblings, or by the member's class's.
+    Given a function, or on a method, it is an estimator: the factor is `f(element, context)`.
     """
 
     on_class = on_member = True
     inherited = False
 
-    def __init__(self, value: float | None = None, /, *, frequency: float | None = None) -> None:
-        self.value = value
+    def __new__(cls, value: Any = None, /, *, frequency: float | None = None) -> Self:
+        if callable(value) and frequency is None and not isinstance(value, type):
+            return estimator(value)  # type: ignore[return-value]
+        return super().__new__(cls, value)
+
+    def __init__(
+        self, value: float | Callable[..., Any] | None = None, /, *, frequency: float | None = None
+    ) -> None:
+        self.value: Any = value
         self.frequency = frequency
+
+    if TYPE_CHECKING:
+
+        def __get__(self, element: object, owner: type | None = None) -> Callable[..., Any]: ...
+
+
+class calculus(Annotation):
+    """Gives a class, and all inside it, its own way of combining factors."""
+
+    on_class = takes_classes = True
+
+    def __init__(self, calculus: Calculus[Any] | type[Calculus[Any]], /) -> None:
+        self.calculus = calculus
+
+
+class Table(Annotation):
+    """Takes a factor from the array `name` of the `Scores` that `scorer(text)` returns."""
+
+    def __init__(self, scorer: Scorer, name: str) -> None:
+        self.scorer = scorer
+        self.table = name
+
+
+class span_table(Table):
+    """The factor of an instance is `table[first word, last word]`."""
+
+    on_class = True
+
+
+class head_table(Table):
+    """The factor of an instance is `table[head word]`."""
+
+    on_class = True
+
+
+class arc_table(Table):
+    """The factor of each item of a member is `table[owner's head word, item's head word]`."""
+
+    on_member = True
+
+
+class _head(Annotation):
+    on_member = True
+
+
+class _key(Annotation):
+    on_member = True
+
+    def __init__(self, unique: bool = True, normalize: Callable[[Any], Any] | None = None) -> None:
+        self.unique = unique
+        self.normalize = normalize
+
+    def __call__(  # type: ignore[override]
+        self, *, unique: bool = True, normalize: Callable[[Any], Any] | None = None
+    ) -> "_key":
+        return _key(unique, normalize)
+
+
+class _reference(Annotation):
+    on_member = True
+
+    def __init__(self, path: str | None = None, implicit: bool = False) -> None:
+        self.path = path
+        self.implicit = implicit
+
+    def __call__(self, *, path: str | None = None, implicit: bool = False) -> "_reference":  # type: ignore[override]
+        return _reference(path, implicit)
+
+
+class _scope(Annotation):
+    on_class = True
 
 
 class _free_order(Annotation):
@@ -261,3 +301,23 @@ abstract = _abstract()
 
 omit = _omit()
 """Leaves a subclass or an optional member out of a syntax."""
+
+head = _head()
+"""Marks the member whose head word is its owner's too. Of a list, the first item counts."""
+
+key = _key()
+"""Makes a member part of the name by which references find its element.
+
+`key(normalize=f)` compares `f(value)`. With `key(unique=False)` a scope may hold a name twice,
+and each candidate is a reading.
+"""
+
+reference = _reference()
+"""Makes a member hold an element from elsewhere, which is written as its key.
+
+`reference(path=".")` also reads dotted names. `reference(implicit=True)` reads nothing, and every
+other visible instance of the type is a candidate.
+"""
+
+scope = _scope()
+"""Keeps the keys that are declared inside a class from being seen outside it."""

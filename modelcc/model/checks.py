@@ -9,10 +9,13 @@ from typing import Any, get_args
 
 from modelcc.errors import ModelError, suggestion
 from modelcc.model import annotations as a
+from modelcc.model.base import Annotation
+from modelcc.model.hooks import fold
 from modelcc.model.records import Skip
+from modelcc.uncertainty import Calculus
 
 
-def check_annotation(annotation: a.Annotation, where: str, *, on_class: bool) -> None:
+def check_annotation(annotation: Annotation, where: str, *, on_class: bool) -> None:
     if not (annotation.on_class if on_class else annotation.on_member):
         here, there = ("class", "member") if on_class else ("member", "class")
         problem = f"{annotation.name} does not apply to a {here}"
@@ -36,6 +39,17 @@ def check_annotation(annotation: a.Annotation, where: str, *, on_class: bool) ->
             _check_one_of(annotation.policy, get_args(a.Policy), "a composition", where)
         case a.probability():
             _check_probability(annotation, where)
+        case a.Table(scorer=function) | fold(step=function) if not callable(function):
+            raise ModelError(where, f"{function!r} is not callable", "give a function")
+
+
+def calculus_of(given: Any, where: str) -> Calculus[Any]:
+    """A calculus may be given as its class."""
+    found = given() if isinstance(given, type) and issubclass(given, Calculus) else given
+    if not isinstance(found, Calculus):
+        hint = "give a subclass of modelcc.uncertainty.Calculus, or an instance of one"
+        raise ModelError(where, f"{given!r} is not a calculus", hint)
+    return found
 
 
 def compile_regex(source: Any, where: str) -> re.Pattern[str]:

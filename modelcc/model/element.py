@@ -1,14 +1,16 @@
 """`Element`: the base class whose annotated fields are the grammar."""
 
+import copy
 import sys
 from abc import ABCMeta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self, dataclass_transform, get_origin
 
 import attrs
 
 from modelcc.errors import ModelError
 from modelcc.model import copying, structure
+from modelcc.model.base import Annotation
 from modelcc.model.located import Located, place_of
 from modelcc.model.namespace import defining_frame, remember_namespace
 from modelcc.text import Span
@@ -36,6 +38,9 @@ class ElementType(ABCMeta):
         kw_only: bool = False,
         **options: Any,
     ) -> "ElementType":
+        if "__attrs_attrs__" in namespace or "__dataclass_fields__" in namespace:
+            hint = "remove the decorator, or keep it and do not derive from Element"
+            raise ModelError(name, "an Element is a slotted attrs class already", hint)
         fields = {field: _take_field(namespace, field) for field in _field_names(namespace)}
         namespace["__slots__"] = _slots(namespace, bases, list(fields))
         namespace.setdefault("__module__", defining_frame().f_globals.get("__name__"))
@@ -72,6 +77,11 @@ def _take_field(namespace: dict[str, Any], name: str) -> Any:
     default = namespace.pop(name, attrs.NOTHING)
     if isinstance(default, _FIELD):
         return default
+    if isinstance(default, Annotation):
+        hint = f"write {name}: Annotated[..., {default.name}(...)]"
+        raise ModelError(name, f"its default is the annotation {default.name}", hint)
+    if type(default) in (list, set, dict):  # Or all the instances would share one.
+        default = attrs.Factory(partial(copy.copy, default))
     return attrs.field(default=default, alias="self_" if name == "self" else None)
 
 

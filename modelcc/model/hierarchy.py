@@ -6,32 +6,34 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from modelcc.errors import ModelError
 from modelcc.model import annotations as a
+from modelcc.model.base import Annotation, declared_annotations
 from modelcc.model.checks import check_annotation, unknown_member
 from modelcc.model.element import Element
 from modelcc.model.fields import fields_of, has_fields, own_hints
+from modelcc.model.hooks import Function, decorated_methods
 from modelcc.model.namespace import latest_definition
 from modelcc.model.records import Option, Parameter
 
-A = TypeVar("A", bound=a.Annotation)
-Syntax: TypeAlias = Mapping[Any, Sequence[a.Annotation]]
+A = TypeVar("A", bound=Annotation)
+Syntax: TypeAlias = Mapping[Any, Sequence[Annotation]]
 """Maps a class, or a `(class, "member")` pair, to annotations that replace those of their kind."""
 
 _PLUMBING: set[object] = {*Element.__mro__, ABC, Generic, Protocol}
 
 
-def last(annotations: Iterable[a.Annotation], kind: type[A]) -> A | None:
+def last(annotations: Iterable[Annotation], kind: type[A]) -> A | None:
     """The outermost annotation of a kind."""
     found = [annotation for annotation in annotations if isinstance(annotation, kind)]
     return found[-1] if found else None
 
 
-def overridden(old: Sequence[a.Annotation], new: Sequence[a.Annotation]) -> list[a.Annotation]:
-    kinds = {type(annotation) for annotation in new}
+def overridden(old: Sequence[Annotation], new: Sequence[Annotation]) -> list[Annotation]:
+    kinds = {type(annotation) for annotation in new if not annotation.adds_up}
     return [*(annotation for annotation in old if type(annotation) not in kinds), *new]
 
 
 def delimiters(
-    annotations: Sequence[a.Annotation],
+    annotations: Sequence[Annotation],
 ) -> tuple[tuple[a.Part, ...], tuple[a.Part, ...]]:
     """The prefix and the suffix. Where there are several, later ones surround earlier ones."""
     prefixes = [found for found in reversed(annotations) if isinstance(found, a.prefix)]
@@ -44,13 +46,13 @@ class Hierarchy:
 
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = {place: _checked(place, given) for place, given in syntax.items()}
-        self._own: dict[type, list[a.Annotation]] = {}
+        self._own: dict[type, list[Annotation]] = {}
         self._subclasses: dict[type, list[type]] = {}
 
-    def own(self, cls: type) -> list[a.Annotation]:
+    def own(self, cls: type) -> list[Annotation]:
         """The annotations of this very class."""
         if cls not in self._own:
-            self._own[cls] = overridden(a.declared_annotations(cls), self._syntax.get(cls, []))
+            self._own[cls] = overridden(declared_annotations(cls), self._syntax.get(cls, []))
             for annotation in self._own[cls]:
                 check_annotation(annotation, cls.__name__, on_class=True)
         return self._own[cls]
@@ -62,24 +64,28 @@ class Hierarchy:
                 return found
         return None
 
-    def has(self, cls: type, marker: a.Annotation) -> bool:
+    def functions(self, cls: type) -> list[Function]:
+        """The hooks, summaries and setups that a class has or inherits, base classes' first."""
+        declared = [found for base in reversed(cls.__mro__) for found in self.own(base)]
+        return [*(f for f in declared if isinstance(f, Function)), *decorated_methods(cls)]
+
+    def has(self, cls: type, marker: Annotation) -> bool:
         return self.find(cls, type(marker)) is not None
 
-    def of_member(self, cls: type, name: str, declared: list[a.Annotation]) -> list[a.Annotation]:
+    def of_member(self, cls: type, name: str, declared: list[Annotation]) -> list[Annotation]:
         """A member's annotations, with those that the syntax gives it here or in a base."""
         for base in reversed(cls.__mro__):
             declared = overridden(declared, self._syntax.get((base, name), []))
         return declared
 
-    def declares(self, cls: type, name: str) -> bool:
-        """Whether this very class has the member, or the syntax gives it a probability here."""
-        given = self._syntax.get((cls, name), [])
-        return name in own_hints(cls) or last(given, a.probability) is not None
+    def declares(self, cls: type, name: str, kind: type[Annotation]) -> bool:
+        """Whether this very class has the member, or the syntax annotates it so here."""
+        return name in own_hints(cls) or last(self._syntax.get((cls, name), []), kind) is not None
 
     def delimiters(self, cls: type) -> tuple[tuple[a.Part, ...], tuple[a.Part, ...]]:
         """A class's own or inherited delimiters, inside those of the choices above it."""
-        inner: list[a.Annotation] = []
-        outer: list[a.Annotation] = []
+        inner: list[Annotation] = []
+        outer: list[Annotation] = []
         for base in cls.__mro__:
             if self.is_choice(base):
                 outer += self.own(base)
@@ -143,7 +149,7 @@ class Hierarchy:
         return declared.frequency / total if total else 0.0
 
 
-def _checked(place: Any, given: Any) -> list[a.Annotation]:
+def _checked(place: Any, given: Any) -> list[Annotation]:
     match place:
         case type():
             where = place.__name__
@@ -157,7 +163,7 @@ def _checked(place: Any, given: Any) -> list[a.Annotation]:
             raise ModelError("syntax", f"{place!r} is not a place in a model", hint)
     annotations = list(given) if isinstance(given, list | tuple) else [given]
     for annotation in annotations:
-        if not isinstance(annotation, a.Annotation):
+        if not isinstance(annotation, Annotation):
             hint = "give a list of annotations, each with its arguments"
             raise ModelError(where, f"{annotation!r} in the syntax is not an annotation", hint)
     return annotations

@@ -1,6 +1,7 @@
 """Evaluates type hints into a plain tree, through strings, aliases, unions and `Annotated`."""
 
 import builtins
+import re
 import types
 import typing
 from collections import ChainMap
@@ -8,7 +9,8 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ForwardRef, NamedTuple, get_args, get_origin
 
 from modelcc.errors import ModelError
-from modelcc.model.annotations import Annotation, optional
+from modelcc.model.annotations import NEWLINE, optional
+from modelcc.model.base import Annotation
 from modelcc.model.namespace import latest_definition, local_names, module_names
 
 CONTAINERS = (list, tuple, set, frozenset)
@@ -100,6 +102,9 @@ class HintReader:
                 raise self._error(problem, "write it with its module, as in modelcc.key")
             if isinstance(item, type) and issubclass(item, Annotation):
                 raise self._error(f"{item.__name__} has no arguments", f"call {item.__name__}(...)")
+            if item is NEWLINE or isinstance(item, re.Pattern):
+                hint = "put it inside prefix(...), suffix(...), separator(...) or pattern(...)"
+                raise self._error(f"{item!r} is not an annotation", hint)
             if isinstance(item, optional):
                 hint = "use it inside prefix(...) or suffix(...); an optional member is `X | None`"
                 raise self._error("optional(...) is not an annotation", hint)

@@ -2,13 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+import cython
+
 from modelcc.text import Source, Span
 
 
 class Located:
     """An object that may know where in a text it was read."""
 
-    __slots__ = ("_modelcc_end", "_modelcc_source", "_modelcc_start")
+    __slots__ = () if cython.compiled else ("_modelcc_end", "_modelcc_source", "_modelcc_start")
 
     if TYPE_CHECKING:
         _modelcc_source: Source | None

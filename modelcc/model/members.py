@@ -1,11 +1,14 @@
 """Turns one member's type and annotations into its shape."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeAlias
 
 from modelcc.errors import ModelError
 from modelcc.model import annotations as a
-from modelcc.model import scalars
+from modelcc.model import hooks, scalars
+from modelcc.model.base import Annotation
 from modelcc.model.checks import check_annotation, skip_regexes
 from modelcc.model.fields import Field
 from modelcc.model.hierarchy import Hierarchy, delimiters, last, overridden
@@ -15,25 +18,54 @@ from modelcc.model.records import (
     Constant,
     Delimited,
     Elements,
+    Hook,
     Member,
     Option,
     Parameter,
+    Reference,
     Shape,
     Token,
     Union,
+    Written,
+    classes_in,
     shapes_in,
+    undelimited,
 )
 
 # Annotations that pass from a union or a list to the types inside it.
-_FOR_VALUES = (a.pattern, a.priority)
+_FOR_VALUES = (a.pattern, a.priority, type(a.reference))
 _FOR_LISTS = (a.separator, a.repeat)
-_FOR_THE_WHOLE_MEMBER = (a.position, a.probability, a.flag, type(a.omit))
+_FOR_THE_WHOLE_MEMBER = (
+    *(a.position, a.probability, a.flag, a.arc_table, hooks.Function, hooks.fold),
+    *map(type, (a.omit, a.key, a.head, hooks.unread)),
+)
+
+Namer: TypeAlias = Callable[[list[type], str | None, str], Elements]
+"""From the targets of a reference, its path separator and its place, how it is written."""
+
+
+def hook_of(annotation: hooks.Function, where: str) -> Hook:
+    name = hooks.name_of(annotation.function)
+    return Hook(
+        where if name == "<lambda>" else f"{where}.{name}",
+        annotation.function,
+        hooks.takes_context(annotation, where),
+        isinstance(annotation, hooks.constraint),
+        annotation.only_for if isinstance(annotation, hooks.summary) else None,
+    )
+
+
+def _presence(probability: float, _: object, context: Any) -> float:
+    return probability if context.reference else 1 - probability
 
 
 class MemberReader:
     """Reads one member, and notes the probabilities that it declares."""
 
-    def __init__(self, hierarchy: Hierarchy, cls: type, field: Field, hint: Hint) -> None:
+    def __init__(
+        self, hierarchy: Hierarchy, namer: Namer, cls: type, field: Field, hint: Hint
+    ) -> None:
+        self._namer = namer
         self._hierarchy = hierarchy
         self._cls = cls
         self._field = field
@@ -43,23 +75,67 @@ class MemberReader:
         self._hint = present._replace(annotations=tuple(self.annotations))
         self.probabilities: dict[Parameter, float] = {}
 
-    def read(self) -> Member:
-        """The member of a composite. One that the syntax omits can only be absent."""
-        name = self._field.name
+    @property
+    def is_implicit(self) -> bool:
+        reference = last(self.annotations, type(a.reference))
+        return reference is not None and reference.implicit
+
+    def read(self, pattern: a.pattern | None = None) -> Member:
+        """`pattern` is the class's, if this member takes a token's value."""
         for annotation in self.annotations:
             check_annotation(annotation, self._where, on_class=False)
+        member = self._value(pattern) if pattern else self._member()
+        functions = [found for found in self.annotations if isinstance(found, hooks.Function)]
+        member = member._replace(
+            hooks=member.hooks + tuple(hook_of(found, self._where) for found in functions),
+            fold=last(self.annotations, hooks.fold),
+            unread=last(self.annotations, hooks.Unread),
+            is_head=last(self.annotations, type(a.head)) is not None,
+            arcs=last(self.annotations, a.arc_table),
+        )
+        shape = undelimited(member.shape)
+        if member.fold and not isinstance(shape, Collection):
+            raise self._error("fold needs a list", "put a summary on the member's class instead")
+        if member.is_head and (member.optional or getattr(shape, "minimum", 1) == 0):
+            hint = "make it required, or a list with repeat(min=1)"
+            raise self._error("a head has to be there", hint)
+        return member
+
+    def _member(self) -> Member:
+        """One that the syntax omits can only be absent."""
+        name = self._field.name
         if last(self.annotations, type(a.omit)):
             return self._omitted()
         self._read_probability()
+        if self.is_implicit:
+            return self._implicit()
         position = last(self.annotations, a.position)
         if flag := last(self.annotations, a.flag):
             return Member(name, self._flag(flag), True, False, position)
         shape = self._shape(self._hint)
         self._check_all_apply(shape)
-        return Member(name, shape, self._optional, None, position)
+        written = [cls for cls in classes_in(shape) if isinstance(cls, Written)]
+        targets = tuple(dict.fromkeys(cls for found in written for cls in found.targets))
+        return Member(
+            name, shape, self._optional, None, position, Reference(targets) if targets else None
+        )
 
-    def read_value(self, declared: a.pattern) -> Member:
-        """The member of a token class, which takes the text of the class's pattern."""
+    def _implicit(self) -> Member:
+        """It takes no text, so its presence is weighed when its target is chosen."""
+        targets = tuple(arm.type for arm in self._hint.arms or [self._hint])
+        if self._hint.type in CONTAINERS or not all(map(self._is_element, targets)):
+            hint = "give it the type of one element, with `| None` if it may have no target"
+            raise self._error("an implicit reference holds a single element", hint)
+        present = self.probabilities.get(Parameter(self._cls, self._field.name, "present"))
+        self.probabilities.clear()
+        weighing = [] if present is None else [Hook(self._where, partial(_presence, present), True)]
+        reference = Reference(targets, implicit=True, may_be_none=self._optional)
+        return Member(self._field.name, Union(()), True, reference=reference, hooks=(*weighing,))
+
+    def _value(self, declared: a.pattern) -> Member:
+        if last(self.annotations, type(a.reference)):
+            hint = "remove the pattern, since a reference is written as its target's key"
+            raise self._error("a token's value cannot be a reference", hint)
         if self._hint.type in CONTAINERS and not (declared.convert or callable(declared.source)):
             hint = "put the pattern on the member to read a list of tokens"
             raise self._error("a token has one value, not a list", hint)
@@ -88,7 +164,7 @@ class MemberReader:
             shape = self._alternatives(hint)
         return self._delimited(shape, hint.annotations)
 
-    def _delimited(self, shape: Shape, annotations: Sequence[a.Annotation]) -> Shape:
+    def _delimited(self, shape: Shape, annotations: Sequence[Annotation]) -> Shape:
         prefix, suffix = delimiters(annotations)
         skip = last(annotations, a.skip)
         if not (prefix or suffix or skip):
@@ -96,7 +172,7 @@ class MemberReader:
         regexes = skip_regexes(skip.regexes, self._where) if skip else None
         return Delimited(shape, prefix, suffix, regexes)
 
-    def _nested(self, hint: Hint, outer: Hint, passed: tuple[type[a.Annotation], ...]) -> Shape:
+    def _nested(self, hint: Hint, outer: Hint, passed: tuple[type[Annotation], ...]) -> Shape:
         for annotation in hint.annotations:
             check_annotation(annotation, self._where, on_class=False)
             if isinstance(annotation, _FOR_THE_WHOLE_MEMBER):
@@ -130,7 +206,7 @@ class MemberReader:
         shapes += [self._nested(arm, hint, passed) for arm in arms if arm not in plain]
         return shapes[0] if len(shapes) == 1 else Union(tuple(shapes))
 
-    def _plain(self, types: list[type], annotations: Sequence[a.Annotation]) -> list[Shape]:
+    def _plain(self, types: list[type], annotations: Sequence[Annotation]) -> list[Shape]:
         declared = last(annotations, a.pattern)
         converts = declared is not None and declared.convert is not None
         classes = [] if converts else [cls for cls in types if self._is_element(cls)]
@@ -149,7 +225,12 @@ class MemberReader:
         is_class = isinstance(hint, type) and not scalars.is_scalar(hint)
         return is_class and self._hierarchy.is_element(hint)  # type: ignore[arg-type]
 
-    def _elements(self, classes: list[type], annotations: Sequence[a.Annotation]) -> Elements:
+    def _elements(self, classes: list[type], annotations: Sequence[Annotation]) -> Elements:
+        if reference := last(annotations, type(a.reference)):
+            if reference.implicit:
+                hint = "move it to an Annotated[...] around the whole type"
+                raise self._error("an implicit reference is on a part of the member's type", hint)
+            return self._namer(classes, reference.path, self._where)
         likeliest: dict[type, Option] = {}
         for option in (found for cls in classes for found in self._hierarchy.options(cls)):
             known = likeliest.setdefault(option.cls, option)
@@ -164,7 +245,7 @@ class MemberReader:
         return math.prod(value for value in declared if value is not None)
 
     def _check_all_apply(
-        self, shape: Shape, annotations: Sequence[a.Annotation] | None = None
+        self, shape: Shape, annotations: Sequence[Annotation] | None = None
     ) -> None:
         kinds = {type(inner) for inner in shapes_in(shape)}
         for annotation in self.annotations if annotations is None else annotations:
@@ -173,6 +254,8 @@ class MemberReader:
                 raise self._error(f"{name} needs a list", "make the member a list[...]")
             if isinstance(annotation, a.pattern) and Token not in kinds:
                 raise self._error("pattern needs a plain value", "put it on the element's class")
+            if isinstance(annotation, type(a.reference)) and Elements not in kinds:
+                raise self._error("a reference needs an element", "give it the type of its target")
             if isinstance(annotation, a.priority) and Elements not in kinds:
                 raise self._error("priority needs an operand", "put it on the operator's class")
 
@@ -187,12 +270,12 @@ class MemberReader:
                 problem = f"its frequency is {declared.frequency} but its class's is {total}"
                 raise self._error(problem, "give the class a probability(frequency=) as high")
             value = declared.frequency / total if total else 0.0
-        assert value is not None
         self._declare("present", "absent", value)
 
     def _class_frequency(self) -> float | None:
         """The frequency of the class that was counted: the one that declares the probability."""
-        owners = [c for c in self._cls.__mro__ if self._hierarchy.declares(c, self._field.name)]
+        declares, name = self._hierarchy.declares, self._field.name
+        owners = [cls for cls in self._cls.__mro__ if declares(cls, name, a.probability)]
         candidates = [*owners[:1], *self._cls.__mro__]
         known = (self._hierarchy.frequency(cls) for cls in candidates)
         return next((frequency for frequency in known if frequency is not None), None)

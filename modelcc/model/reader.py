@@ -4,23 +4,28 @@ import graphlib
 
 from modelcc.errors import ModelError
 from modelcc.model import annotations as a
-from modelcc.model.checks import skip_regexes, unknown_member
+from modelcc.model import hooks
+from modelcc.model.checks import calculus_of, skip_regexes, unknown_member
 from modelcc.model.fields import Field, declaration, fields_of, has_fields, own_hints
 from modelcc.model.hierarchy import Hierarchy, Syntax
-from modelcc.model.hints import HintReader
-from modelcc.model.members import MemberReader
+from modelcc.model.hints import Hint, HintReader
+from modelcc.model.members import MemberReader, hook_of
+from modelcc.model.names import Names, check_keys
 from modelcc.model.namespace import release_namespace
+from modelcc.model.promises import with_valid_promises
 from modelcc.model.records import (
     Collection,
     Definition,
     Delimited,
     Elements,
+    Hook,
     Member,
     Model,
     Parameter,
     Shape,
     Skip,
     Union,
+    Written,
     classes_in,
     shapes_in,
     undelimited,
@@ -38,6 +43,8 @@ class _ModelReader:
         self._hierarchy = hierarchy
         self._probabilities: dict[Parameter, float] = {}
         self._by_name: dict[str, type] = {}
+        self._hints: dict[tuple[type, str], Hint] = {}
+        self._names = Names(hierarchy, self._reader)
 
     def read(self, root: type) -> Model:
         if not isinstance(root, type) or not self._hierarchy.is_element(root):
@@ -45,21 +52,41 @@ class _ModelReader:
             raise ModelError(type_name(root), "this is not an element class", hint)
         elements = Elements(root.__name__, tuple(self._hierarchy.options(root)))
         definitions: dict[type, Definition] = {}
-        queue = self._meet(classes_in(elements))
-        for cls in queue:
-            if cls not in definitions:
-                definitions[cls] = definition = self._definition(cls)
-                queue += self._meet([c for m in definition.members for c in classes_in(m.shape)])
-        for cls in definitions:
-            definitions[cls] = definitions[cls]._replace(prefer=self._prefer(cls, definitions))
+        self._define(classes_in(elements), definitions)
+        outside = {
+            cls: Definition(cls, (), keys=self._names.keys(cls), is_scope=self._is_scope(cls))
+            for cls in self._names.targets
+            if cls not in definitions
+        }
+        scopes = [cls for cls, found in (definitions | outside).items() if found.is_scope]
+        self._define(self._names.complete_paths(scopes), definitions)
+        classes = [cls for cls, definition in definitions.items() if not definition.is_written]
+        for cls in classes:
+            definitions[cls] = definitions[cls]._replace(prefer=self._prefer(cls, classes))
+        for cls in classes:
             release_namespace(cls)
+        check_keys(definitions)
         _check_no_prefer_cycle(definitions)
         _check_some_text_is_read(elements, definitions)
-        return Model(elements, definitions, self._probabilities, self._skip(root))
+        definitions = with_valid_promises(definitions)
+        return Model(elements, definitions, self._probabilities, self._skip(root), outside)
+
+    def _define(self, classes: list[type], definitions: dict[type, Definition]) -> None:
+        """Adds these classes, and all that they hold."""
+        queue = self._meet(classes)
+        for cls in queue:
+            if cls in definitions:
+                continue
+            found = (
+                self._names.written.get(cls) if isinstance(cls, Written) else self._definition(cls)
+            )
+            if found is not None:
+                definitions[cls] = found
+                queue += self._meet([c for m in found.members for c in classes_in(m.shape)])
 
     def _meet(self, classes: list[type]) -> list[type]:
         """Notes the names and probabilities of classes, and of the choices above them."""
-        for base in (base for cls in classes for base in cls.__mro__):
+        for base in (base for cls in classes for base in getattr(cls, "__mro__", ())):
             if self._by_name.get(base.__name__) is not base:
                 self._by_name[base.__name__] = base
                 if (probability := self._hierarchy.probability(base)) is not None:
@@ -68,16 +95,18 @@ class _ModelReader:
 
     def _definition(self, cls: type) -> Definition:
         find = self._hierarchy.find
-        fields = _syntax_fields(cls)
+        readers = {field.name: self._reader(cls, field) for field in _syntax_fields(cls)}
         if pattern := find(cls, a.pattern):
-            definition = self._token(cls, fields, pattern)
+            definition = _token(cls, readers, pattern)
         else:
-            definition = Definition(cls, tuple(self._member(cls, field) for field in fields))
+            definition = Definition(cls, tuple(reader.read() for reader in readers.values()))
             _check_positions(definition)
+        for reader in readers.values():
+            self._probabilities.update(reader.probabilities)
         prefix, suffix = self._hierarchy.delimiters(cls)
         priority, associativity = find(cls, a.priority), find(cls, a.associativity)
         composition = find(cls, a.composition)
-        return definition._replace(
+        return self._with_semantics(definition)._replace(
             prefix=prefix,
             suffix=suffix,
             skip=self._skip(cls),
@@ -87,29 +116,40 @@ class _ModelReader:
             composition=composition.policy if composition else None,
         )
 
-    def _token(self, cls: type, fields: list[Field], pattern: a.pattern) -> Definition:
-        name = cls.__name__
-        if len(fields) > 1:
-            problem = f"a token has one value, but this is its second member after {fields[0].name}"
-            hint = "put the pattern on a member instead of the class, or give this one init=False"
-            raise ModelError(f"{name}.{fields[1].name}", problem, hint)
-        if fields:
-            return Definition(cls, (self._member(cls, fields[0], pattern),), is_token=True)
-        return Definition(cls, (), pattern_token(pattern, [], name, name), is_token=True)
+    def _with_semantics(self, definition: Definition) -> Definition:
+        cls, find = definition.cls, self._hierarchy.find
+        functions = self._hierarchy.functions(cls)
 
-    def _member(self, cls: type, field: Field, pattern: a.pattern | None = None) -> Member:
-        owner, hint = declaration(cls, field.name)
-        hints = HintReader(owner, f"{cls.__name__}.{field.name}", self._by_name)
-        reader = MemberReader(self._hierarchy, cls, field, hints.read(hint))
-        member = reader.read_value(pattern) if pattern else reader.read()
-        self._probabilities.update(reader.probabilities)
-        return member
+        def of_kind(*kinds: type) -> tuple[Hook, ...]:
+            return tuple(hook_of(f, cls.__name__) for f in functions if isinstance(f, kinds))
+
+        _check_heads(definition, self._hierarchy.has(cls, a.free_order))
+        calculus = find(cls, a.calculus)
+        return definition._replace(
+            hooks=of_kind(hooks.constraint, hooks.estimator),
+            summaries=of_kind(hooks.summary),
+            setups=of_kind(hooks.setup),
+            keys=self._names.keys(cls),
+            is_scope=self._is_scope(cls),
+            calculus=calculus_of(calculus.calculus, cls.__name__) if calculus else None,
+            tables=tuple(filter(None, (find(cls, a.span_table), find(cls, a.head_table)))),
+        )
+
+    def _is_scope(self, cls: type) -> bool:
+        return self._hierarchy.has(cls, a.scope)
+
+    def _reader(self, cls: type, field: Field) -> MemberReader:
+        if (cls, field.name) not in self._hints:
+            owner, hint = declaration(cls, field.name)
+            hints = HintReader(owner, f"{cls.__name__}.{field.name}", self._by_name)
+            self._hints[cls, field.name] = hints.read(hint)
+        return MemberReader(self._hierarchy, self._names, cls, field, self._hints[cls, field.name])
 
     def _skip(self, cls: type) -> Skip | None:
         skip = self._hierarchy.find(cls, a.skip)
         return skip_regexes(skip.regexes, cls.__name__) if skip else None
 
-    def _prefer(self, cls: type, definitions: dict[type, Definition]) -> tuple[type, ...]:
+    def _prefer(self, cls: type, classes: list[type]) -> tuple[type, ...]:
         """The classes that lose to this one. Those that share its annotation do not."""
         declared = self._hierarchy.find(cls, a.prefer)
         if declared is None:
@@ -120,8 +160,34 @@ class _ModelReader:
             raise ModelError(cls.__name__, "prefer takes classes", "give classes or their names")
         if cls in over and declared in self._hierarchy.own(cls):
             raise ModelError(cls.__name__, "it is preferred over itself", "name another class")
-        rivals = [other for other in definitions if issubclass(other, over)]
+        rivals = [other for other in classes if issubclass(other, over)]
         return tuple(c for c in rivals if self._hierarchy.find(c, a.prefer) is not declared)
+
+
+def _token(cls: type, readers: dict[str, MemberReader], pattern: a.pattern) -> Definition:
+    name = cls.__name__
+    values = [member for member, reader in readers.items() if not reader.is_implicit]
+    if len(values) > 1:
+        problem = f"a token has one value, but this is its second member after {values[0]}"
+        hint = "put the pattern on a member instead of the class, or give this one init=False"
+        raise ModelError(f"{name}.{values[1]}", problem, hint)
+    members = [reader.read(None if reader.is_implicit else pattern) for reader in readers.values()]
+    token = None if values else pattern_token(pattern, [], name, name)
+    return Definition(cls, tuple(members), token, is_token=True)
+
+
+def _check_heads(definition: Definition, is_free: bool) -> None:
+    name = definition.cls.__name__
+    heads = [member.name for member in definition.members if member.is_head]
+    dependents = [member.name for member in definition.members if member.arcs]
+    if len(heads) > 1:
+        raise ModelError(f"{name}.{heads[1]}", f"{heads[0]} is the head already", "keep one head")
+    if dependents and not heads:
+        hint = "mark the member that the others depend on with head"
+        raise ModelError(f"{name}.{dependents[0]}", "an arc_table needs a head", hint)
+    if heads and is_free:
+        hint = "let the members float with position instead"
+        raise ModelError(f"{name}.{heads[0]}", "a class in free order cannot have a head", hint)
 
 
 def _syntax_fields(cls: type) -> list[Field]:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from modelcc.model.annotations import Part, Policy, Side
+from modelcc.model.annotations import Part, Policy, Side, Table
 from modelcc.model.annotations import position as Position
+from modelcc.model.hooks import Unread
+from modelcc.model.hooks import fold as Fold
 from modelcc.text import Matcher
+from modelcc.uncertainty import Calculus
 
 Skip: TypeAlias = tuple[re.Pattern[str], ...]
 
@@ -84,6 +87,49 @@ class Delimited(NamedTuple):
 Shape: TypeAlias = Token | Constant | Elements | Union | Collection | Delimited
 
 
+class Hook(NamedTuple):
+    """A constraint, an estimator, a summary or a setup method. `name` is for messages."""
+
+    name: str
+    function: Callable[..., Any]
+    takes_context: bool
+    is_constraint: bool = False
+    only_for: tuple[Any, ...] | None = None
+
+
+class Keys(NamedTuple):
+    """How the instances of a class are named. Names clash only within one `family`."""
+
+    family: type
+    members: tuple[str, ...]
+    normalizers: tuple[Callable[[Any], Any] | None, ...]
+    unique: bool
+
+
+class Written:
+    """Stands in for a class: the text of a reference, which is read like an element.
+
+    A name's members are the keys of its `families`. A path's are its qualifiers and its last
+    name, each of which `is_part`.
+    """
+
+    def __init__(
+        self, targets: tuple[type, ...], families: tuple[Keys, ...], is_part: bool = False
+    ) -> None:
+        self.targets = targets
+        self.families = families
+        self.is_part = is_part
+        self.__name__ = self.__qualname__ = " or ".join(cls.__name__ for cls in targets)
+
+
+class Reference(NamedTuple):
+    """What a member refers to. Only an implicit reference can have `None` as a candidate."""
+
+    targets: tuple[type, ...]
+    implicit: bool = False
+    may_be_none: bool = False
+
+
 class Member(NamedTuple):
     """A field that is read from the text. `absent` is its value if it has no default."""
 
@@ -92,6 +138,16 @@ class Member(NamedTuple):
     optional: bool = False
     absent: Any = None
     position: Position | None = None
+    reference: Reference | None = None
+    hooks: tuple[Hook, ...] = ()
+    fold: Fold | None = None
+    unread: Unread | None = None
+    is_head: bool = False
+    arcs: Table | None = None
+
+    @property
+    def is_read(self) -> bool:
+        return self.unread is None
 
 
 class Definition(NamedTuple):
@@ -109,6 +165,17 @@ class Definition(NamedTuple):
     associativity: Side | None = None
     composition: Policy | None = None
     prefer: tuple[type, ...] = ()
+    hooks: tuple[Hook, ...] = ()
+    summaries: tuple[Hook, ...] = ()
+    setups: tuple[Hook, ...] = ()
+    keys: Keys | None = None
+    is_scope: bool = False
+    calculus: Calculus[Any] | None = None
+    tables: tuple[Table, ...] = ()
+
+    @property
+    def is_written(self) -> bool:
+        return isinstance(self.cls, Written)
 
 
 class Model(NamedTuple):
@@ -118,6 +185,7 @@ class Model(NamedTuple):
     definitions: Mapping[type, Definition]
     probabilities: Mapping[Parameter, float]
     root_skip: Skip | None
+    outside: Mapping[type, Definition]  # Targets that only `known` can supply; no members.
 
 
 def shapes_in(shape: Shape) -> Iterator[Shape]:

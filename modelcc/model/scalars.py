@@ -39,7 +39,8 @@ class _FirstOf:
             try:
                 return parse(text)
             except ValueError:
-                continue
+                if parse is int and re.fullmatch(_INTEGER, text) and float in self.parsers:
+                    raise  # It is too long for `int`, and as a float it would be infinite.
         return self.parsers[-1](text)
 
 

@@ -1,13 +1,14 @@
 """Printing, comparing and hashing elements, at any depth and on cycles."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from attrs import NOTHING
 
 from modelcc.model.located import Located
+from modelcc.model.references import declared_references
 
-_HASHED_VALUES = 64
+_HASHED_VALUES = 2048
 _BRACKETS: dict[type, tuple[str, str]] = {
     list: ("[", "]"),
     tuple: ("(", ")"),
@@ -20,8 +21,9 @@ def _fields(element: Any) -> Any:
     return type(element).__attrs_attrs__
 
 
-def _compared(element: object) -> list[Any]:
-    return [getattr(element, field.name, NOTHING) for field in _fields(element) if field.eq]
+def _compared(element: object, but: Container[str] = ()) -> list[Any]:
+    names = [field.name for field in _fields(element) if field.eq and field.name not in but]
+    return [getattr(element, name, NOTHING) for name in names]
 
 
 def represent(root: Located) -> str:
@@ -84,10 +86,21 @@ def _inherits(element: object, method: str) -> bool:
 
 def equal(first: Located, second: object) -> bool:
     """Whether no path through the two graphs leads to a difference."""
-    return _equal(first, second, set())
+    return _equal(first, second, {})
 
 
-def _equal(first: object, second: object, assumed: set[tuple[int, int]]) -> bool:
+def _assume(left: object, right: object, assumed: dict[int, int]) -> bool:
+    """Says whether it is news that these are equal. Sets, not pairs, keep two rings linear."""
+    ends = []
+    for member in (id(left), id(right)):
+        while (parent := assumed.get(member, member)) != member:
+            assumed[member] = member = assumed.get(parent, parent)
+        ends.append(member)
+    assumed[ends[0]] = ends[1]
+    return ends[0] != ends[1]
+
+
+def _equal(first: object, second: object, assumed: dict[int, int]) -> bool:
     pairs: list[tuple[Any, Any]] = [(first, second)]
     while pairs:
         left, right = pairs.pop()
@@ -98,8 +111,7 @@ def _equal(first: object, second: object, assumed: set[tuple[int, int]]) -> bool
             if left != right:
                 return False
         elif isinstance(left, Located) and (left is first or _inherits(left, "__eq__")):
-            if (id(left), id(right)) not in assumed:
-                assumed.add((id(left), id(right)))
+            if _assume(left, right, assumed):
                 pairs.extend(zip(_compared(left), _compared(right), strict=True))
         elif kind in _BRACKETS:
             if len(left) != len(right):
@@ -113,9 +125,7 @@ def _equal(first: object, second: object, assumed: set[tuple[int, int]]) -> bool
     return True
 
 
-def _pair_off(
-    left: Any, right: Any, pairs: list[tuple[Any, Any]], assumed: set[tuple[int, int]]
-) -> bool:
+def _pair_off(left: Any, right: Any, pairs: list[tuple[Any, Any]], assumed: dict[int, int]) -> bool:
     """Matches the items of two sets by hash. The sets' own `==` would recurse."""
     by_hash: dict[int, list[Any]] = {}
     for item in right:
@@ -124,7 +134,7 @@ def _pair_off(
         candidates = by_hash.get(hash(item), [])
         if len(candidates) == 1:
             pairs.append((item, candidates[0]))
-        elif not any(_equal([item], [other], set(assumed)) for other in candidates):
+        elif not any(_equal([item], [other], dict(assumed)) for other in candidates):
             return False
     return True
 
@@ -132,14 +142,16 @@ def _pair_off(
 def digest(root: Located) -> int:
     """A hash of the first few values, breadth first, so that depth and cycles cost nothing.
 
-    Sets are left out: their order is arbitrary, and a copy fills them in last.
+    Sets are left out: their order is arbitrary, and a copy fills them in last. So are references,
+    which lead all over the graph.
     """
     queue: list[Any] = [root]
     parts: list[object] = []
     for value in queue:
         if isinstance(value, Located) and (value is root or _inherits(value, "__eq__")):
             parts.append(type(value).__name__)
-            queue.extend(_compared(value) if len(queue) < _HASHED_VALUES else ())
+            if len(queue) < _HASHED_VALUES:
+                queue += _compared(value, declared_references(type(value)))
         elif isinstance(value, list | tuple):
             parts.append(len(value))
             queue.extend(value[: max(_HASHED_VALUES - len(queue), 0)])

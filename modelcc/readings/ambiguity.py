@@ -1,10 +1,13 @@
 """Finds a tie between the two best readings, and says what would settle it."""
 
-from modelcc.errors import AmbiguityError
+from modelcc.engine.parse import Parse
+from modelcc.errors import AmbiguityError, quoted
 from modelcc.forest.derivation import Part, class_of, is_rule, parts_of, rules_in
 from modelcc.forest.store import Store
 from modelcc.grammar.data import Action, Step
-from modelcc.readings.parse import Parse
+from modelcc.model.tree import span_of
+from modelcc.search.inquiry import Inquiry, Outcome
+from modelcc.semantics.scopes import NO_TARGET
 from modelcc.text import printable, shorten
 
 _DEEPEST_SKETCH = 4
@@ -18,8 +21,55 @@ def check_no_tie(parse: Parse) -> None:
     if not tied:
         return
     node = min(tied, key=lambda node: _size(store, node))
-    rival = store.derive(node, *store.link(store.tied_link(node))[:3])
+    link = store.tied_link(node)
+    rival = store.derive(node, link, *store.link(link)[1:3])
     raise tie_error(parse, node, rival, _place(parse, node))
+
+
+def rivalry_error(inquiry: Inquiry, first: Outcome, second: Outcome) -> AmbiguityError:
+    """The error for two readings that tie, at the first place where they differ."""
+    store, pairs = inquiry.parse.store, [(first.derivation, second.derivation, 0)]
+    while pairs:
+        one, other, at = pairs.pop()
+        if one == other:
+            continue
+        ways = [store.link(store.node(node)[1]) for node in (one, other)]
+        shapes = [
+            [edge, *(_identity(store, part) for part in (pred, child))]
+            for edge, pred, child, _ in ways
+        ]
+        if shapes[0] != shapes[1]:
+            return tie_error(inquiry.parse, one, other, at)
+        before, _, end = store.extent(one, at)
+        pairs += [(ways[0][2], ways[1][2], end), (ways[0][1], ways[1][1], before)]
+    return _reference_error(inquiry, first, second)
+
+
+def _identity(store: Store, node: int) -> object:
+    return (store.node(node)[0], store.extent(node, 0)) if is_rule(store, node) else node
+
+
+def _reference_error(inquiry: Inquiry, first: Outcome, second: Outcome) -> AmbiguityError:
+    draft, other = (inquiry.draft(found.derivation, found.bindings) for found in (first, second))
+    sites = next(
+        pair
+        for pair in zip(draft.sites, other.sites, strict=True)
+        if pair[0].chosen != pair[1].chosen
+    )
+    readings = []
+    for site in sites:
+        target = (
+            "nothing"
+            if site.chosen == NO_TARGET
+            else f"a known {type(draft.resolver.target(site.chosen)).__name__}"
+        )
+        if site.chosen >= 0:
+            place, name = draft.span(site.chosen), type(draft.resolver.target(site.chosen)).__name__
+            target = f"the {name} {quoted(place.text)} at line {place.line}, column {place.column}"
+        readings.append(f"it refers to {target}")
+    where = f"{type(draft.outline.elements[sites[0].owner]).__name__}.{sites[0].member.name}"
+    hint = f"Rank the candidates with probability(estimator) or a constraint on {where}."
+    return AmbiguityError(span_of(sites[0].name) or draft.span(sites[0].owner), readings, hint)
 
 
 def tie_error(parse: Parse, node: int, rival: int, at: int) -> AmbiguityError:

@@ -3,17 +3,17 @@
 import math
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import count, islice
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from modelcc.forest import sums
-from modelcc.forest.graph import Graph
-from modelcc.forest.ranking import Ranking
-from modelcc.limits import Budget
-from modelcc.readings.explanation import Explanation, constant_factors
-from modelcc.readings.parse import Parse
-from modelcc.readings.tree import syntax_graph
+from modelcc.model.tree import syntax_graph
+from modelcc.readings.best import root_of
+from modelcc.readings.explanation import Explanation
+from modelcc.search.inquiry import Inquiry, Outcome
+from modelcc.search.results import Results
+from modelcc.semantics.factors import combined, factors_by_element, with_estimates
 
 if TYPE_CHECKING:
     import networkx
@@ -24,74 +24,79 @@ T = TypeVar("T", covariant=True)
 class Forest(Generic[T]):
     """The readings of a text, packed. Iterating gives them best first, and builds them lazily."""
 
-    def __init__(self, parse: Parse) -> None:
-        self._parse = parse
-        self._ranking = Ranking(parse.store)
-        self._graph: Graph | None = None
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
         self._log_total: float | None = None
         self._lock = threading.RLock()  # Unpacking adds to the store.
+        with inquiry.summaries.in_use():
+            self._results = Results(inquiry)
 
     def count(self) -> int | float:
         """The number of readings, without listing them; `math.inf` if there is no end to them."""
-        with self._lock:
-            return sums.count(self._unpacked())
+        with self._searching():
+            return self._results.count()
 
     @property
     def log_probability(self) -> float:
         """The logarithm of the sum over all readings. Raises `DivergenceError` if there is none."""
-        with self._lock:
+        with self._searching():
             if self._log_total is None:
-                self._log_total = sums.log_total(self._unpacked()) + 0.0
+                self._log_total = self._results.log_total() + 0.0
             return self._log_total
 
     def best(self) -> "Reading[T]":
-        return Reading(self, self._parse.root)
+        return next(iter(self))
 
     def top(self, k: int) -> "list[Reading[T]]":
         """The `k` best readings, or all of them if there are fewer."""
         return list(islice(self, k))
 
     def __iter__(self) -> "Iterator[Reading[T]]":
-        yield self.best()
-        for index in count(1):
-            with self._lock:
-                self._unpacked()
-                derivation = self._ranking.derivation(self._parse.root, index, self._parse.budget)
-            if derivation < 0:
+        for index in count():
+            with self._searching():
+                outcome = self._results.get(index)
+            if outcome is None:
                 return
-            yield Reading(self, derivation)
+            yield Reading(self, outcome)
 
     def __repr__(self) -> str:
-        return f"<Forest of {self._parse.span(0, len(self._parse.text))!r}>"
+        return f"<Forest of {self._inquiry.parse.window!r}>"
 
-    def _unpacked(self) -> Graph:
-        self._parse.budget = Budget(self._parse.language.limits)
-        if self._graph is None:
-            self._graph = self._parse.graph()
-        return self._graph
+    @contextmanager
+    def _searching(self) -> Iterator[None]:
+        with self._lock, self._inquiry.summaries.in_use():
+            self._inquiry.parse.budget.renew()
+            yield
 
 
 class Reading(Generic[T]):
-    """One way to lay the model over the text."""
+    """One way to lay the model over the text, with a target for each reference."""
 
-    def __init__(self, forest: Forest[T], derivation: int) -> None:
-        self._forest = forest
-        self._derivation = derivation
-        with forest._lock:
-            self.log_probability = 0.0 - forest._parse.store.node(derivation)[2]
+    def __init__(self, forest: Forest[T], outcome: Outcome) -> None:
+        self._forest, self._inquiry, self._outcome = forest, forest._inquiry, outcome
+        self.log_probability = 0.0 - outcome.cost
 
     @cached_property
     def root(self) -> T:
         """Objects of this reading's own, which no other reading shares."""
-        parse = self._forest._parse
         with self._forest._lock:
-            parse.budget = Budget(parse.language.limits)
-            return parse.build(self._derivation)  # type: ignore[no-any-return]
+            self._inquiry.parse.budget.renew()
+            return root_of(self._inquiry, self._outcome)  # type: ignore[no-any-return]
 
     @property
     def probability(self) -> float:
-        """The product of its factors. A long text's is too small for a float: use the logarithm."""
+        """The product of its factors, or under another calculus the degree of its score.
+
+        A long text's is too small for a float: use the logarithm.
+        """
         return math.exp(self.log_probability)
+
+    @property
+    def score(self) -> Any:
+        """Its value in the parser's calculus."""
+        if self._inquiry.semantics.calculus is None:
+            return self.probability
+        return combined(*self._factors(), self._inquiry.semantics.calculus)[0]
 
     @property
     def confidence(self) -> float:
@@ -99,14 +104,22 @@ class Reading(Generic[T]):
         return min(math.exp(self.log_probability - self._forest.log_probability), 1.0)
 
     def explain(self) -> Explanation:
-        """Every factor of its probability, with its source. It prints as a table."""
-        with self._forest._lock:
-            return Explanation(constant_factors(self._forest._parse, self._derivation))
+        """Every factor of its score, with its source. It prints as a table."""
+        return Explanation(factor for factors in self._factors()[1] for factor in factors)
+
+    def _factors(self) -> tuple[Any, Any]:
+        with self._forest._searching():
+            constants = factors_by_element(self._inquiry.parse, self._outcome.derivation)
+            if self._inquiry.semantics.is_trivial:
+                return None, constants
+            draft = self._inquiry.draft(self._outcome.derivation, self._outcome.bindings)
+            return draft, with_estimates(constants, draft, draft.judge_all(True).factors)
 
     def to_networkx(self) -> "networkx.MultiDiGraph[int]":
         """The abstract syntax graph. Node 0 is the root.
 
-        Nodes have `element`, `label` and `span`; edges have `member` and `kind`.
+        Nodes have `element`, `label` and `span`. Edges have `member`, and `kind`, which is
+        "member" or "reference".
         """
         return syntax_graph(self.root)
 

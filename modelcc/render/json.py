@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from modelcc.readings.tree import CONTAINERS, is_element, items_of, member_names, span_of
+from modelcc.model.tree import CONTAINERS, is_element, is_reference, items_of, member_names, span_of
 
 
 def format_json(root: object) -> str:
-    """An object for each element: its class as "$type", its offsets as "$span", and its members."""
+    """An object for each element: its class as "$type", its offsets as "$span", and its members.
+
+    The target of a reference is written as its class, "$ref", and its offsets.
+    """
     pieces: list[str] = []
     stack = [_pieces(root)]
     while stack:
@@ -24,20 +27,21 @@ def format_json(root: object) -> str:
     return "".join(pieces)
 
 
-def _pieces(value: Any) -> Iterator[Any]:
+def _pieces(value: Any, owner: object = None, member: str = "") -> Iterator[Any]:
     if is_element(value):
-        yield f'{{"$type": {json.dumps(type(value).__name__)}'
+        is_target = owner is not None and is_reference(owner, member, value)
+        yield f'{{"{"$ref" if is_target else "$type"}": {json.dumps(type(value).__name__)}'
         if span := span_of(value):
             yield f', "$span": [{span.start}, {span.end}]'
-        for name in member_names(value) or ():
+        for name in () if is_target else member_names(value) or ():
             yield f", {json.dumps(name)}: "
-            yield _pieces(getattr(value, name, None))
+            yield _pieces(getattr(value, name, None), value, name)
         yield "}"
     elif type(value) in CONTAINERS:
         yield "["
         for index, item in enumerate(items_of(value)):
             yield ", " if index else ""
-            yield _pieces(item)
+            yield _pieces(item, owner, member)
         yield "]"
     else:
         yield _plain(value)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from modelcc.readings.tree import CONTAINERS, is_element, items_of, member_names
-from modelcc.text import printable
+from modelcc.model.tree import CONTAINERS, is_element, is_reference, items_of, member_names, span_of
+from modelcc.text import printable, shorten
 
 # Past this depth a line says how deep it is, or the output would grow with the depth squared.
 _DEEPEST_INDENT = 40
@@ -40,13 +40,29 @@ def _members(element: object) -> tuple[list[str], list[tuple[str, Any]]]:
         value = getattr(element, name, None)
         items = items_of(value)
         if any(map(is_element, items)):
-            nested += [(name, item) for item in items]
+            nested += [
+                (name, _Target(item) if is_reference(element, name, item) else item)
+                for item in items
+            ]
         elif value is not None and items:
             shown = (
                 f"[{', '.join(map(_plain, items))}]" if type(value) in CONTAINERS else _plain(value)
             )
             values.append(shown if len(names) == 1 else f"{name}={shown}")
     return values, nested
+
+
+class _Target:
+    """An element that a reference holds. It is shown in full where it stands."""
+
+    def __init__(self, element: object) -> None:
+        self._element = element
+
+    def __repr__(self) -> str:
+        name, place = type(self._element).__name__, span_of(self._element)
+        if place is None:
+            return f"-> {name}"
+        return f"-> {name} {shorten(place.text, 40)!r} at {place.line}:{place.column}"
 
 
 def _plain(value: object) -> str:

@@ -5,10 +5,12 @@ from typing import Any
 from modelcc.engine.chart import Chart
 from modelcc.engine.failure import parse_error
 from modelcc.engine.program import Program
+from modelcc.engine.scores import Scoring, TableUses
 from modelcc.errors import ParseError
 from modelcc.forest.builder import Builder
 from modelcc.forest.filters import Pruner
 from modelcc.forest.graph import Graph
+from modelcc.forest.outline import Outline
 from modelcc.forest.recipes import Recipe
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget, Limits
@@ -23,14 +25,24 @@ class Language:
         self.grammar = grammar
         self.limits = limits
         self.program = Program(grammar)
-        self.recipes = [Recipe(blueprint) for blueprint in grammar.elements]
+        definitions = [blueprint.definition for blueprint in grammar.elements]
+        members = [member for definition in definitions for member in definition.members]
+        is_linked = any(member.reference for member in members)
+        self.recipes = [Recipe(blueprint, is_linked) for blueprint in grammar.elements]
+        has_tables = any(d.tables for d in definitions) or any(member.arcs for member in members)
+        self.table_uses = TableUses(self.program.tables) if has_tables else None
         self.converters = [
             found.convert if isinstance(found, Token) and not callable(found.source) else None
             for found in grammar.terminals
         ]
-        definitions = [blueprint.definition for blueprint in grammar.elements]
-        numbers = {definition.cls: number for number, definition in enumerate(definitions)}
-        self.losers = [frozenset(numbers[cls] for cls in found.prefer) for found in definitions]
+        self.losers = [
+            frozenset(
+                n
+                for n, other in enumerate(definitions if found.prefer else ())
+                if other.cls in found.prefer
+            )
+            for found in definitions
+        ]
         self.has_filters = any(self.losers) or bool(grammar.tails)
 
 
@@ -41,7 +53,7 @@ class Parse:
     its start, and those in spans from the start of the whole string.
     """
 
-    __slots__ = ("budget", "is_weighted", "language", "root", "store", "text", "window")
+    __slots__ = ("budget", "is_weighted", "language", "root", "scoring", "store", "text", "window")
 
     def __init__(self, language: Language, window: Span, keeps_all: bool) -> None:
         self.language = language
@@ -49,19 +61,44 @@ class Parse:
         self.budget = Budget(language.limits)
         self.budget.check_length(window.end - window.start)
         self.text = window.text
-        chart = Chart(language.program, self.text, self.budget, keeps_all)
+        self.scoring = Scoring(language.table_uses, self.text) if language.table_uses else None
+        self.fill_chart(keeps_all)
+
+    def fill_chart(self, keeps_all: bool) -> None:
+        program = self.language.program
+        chart = Chart(program, self.text, self.budget, keeps_all, self.scoring)
         self.root = chart.run()
         if self.root < 0:
             furthest = chart.end
             del chart  # The search for the error makes another.
-            raise parse_error(language.program, window, self.budget, furthest)
+            raise self._error(furthest)
         self.store = chart.store
-        self.is_weighted = chart.scanner.has_weights or bool(language.grammar.probabilities)
+        self.is_weighted = chart.scanner.has_weights or bool(self.language.grammar.probabilities)
 
-    def build(self, derivation: int) -> Any:
+    def _error(self, furthest: int) -> ParseError:
+        program, end = self.language.program, furthest
+        if self.scoring is not None:
+            chart = Chart(program, self.text, self.budget, False)
+            if chart.run() >= 0:
+                start = min(
+                    program.terminals.skippers[program.outer_skipping].skip(self.text, end),
+                    len(self.text),
+                )
+                problem = "the table estimators give every reading up to here probability 0"
+                return ParseError(self.span(start, start), problem)
+            end = chart.end
+        return parse_error(program, self.window, self.budget, end)
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.store.has_merges and bool(self.store.ambiguous_nodes(self.root))
+
+    def builder(self) -> Builder:
         converters = self.language.converters if self.store.keeps_all else None
-        builder = Builder(self.store, self.language.recipes, self.window, self.budget, converters)
-        return builder.build(derivation)
+        return Builder(self.store, self.language.recipes, self.window, self.budget, converters)
+
+    def build(self, derivation: int, outline: Outline | None = None) -> Any:
+        return self.builder().build(derivation, outline)
 
     def span(self, start: int, end: int) -> Span:
         return self.window.part(start, end)
@@ -69,17 +106,16 @@ class Parse:
     def graph(self) -> Graph:
         return Graph(self.store, [self.root], self.budget)
 
-    def apply_filters(self) -> None:
+    def apply_filters(self, graph: Graph) -> Pruner:
         """Removes the readings that `prefer` and `composition` rule out."""
-        if not self.language.has_filters or not self.store.ambiguous_nodes(self.root):
-            return
         tails = self.language.grammar.tails
-        pruner = Pruner(self.graph())
+        pruner = Pruner(graph)
         pruner.apply_preferences(self.language.losers)
         if conflict := pruner.apply_compositions([tail.policy for tail in tails]):
             raise self._explicit_error(tails[conflict[0]].cls, conflict[2])
         pruner.commit()
         self.graph().rescore()
+        return pruner
 
     def _explicit_error(self, cls: type, end: int) -> ParseError:
         program = self.language.program

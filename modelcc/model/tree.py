@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from modelcc.model.element import Element
 from modelcc.model.fields import fields_of, has_fields
-from modelcc.model.located import place_of
+from modelcc.model.located import Located, place_of
+from modelcc.model.references import qualified, reference_members
 from modelcc.text import Span
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def is_element(value: object) -> bool:
 
 
 def span_of(value: object) -> Span | None:
-    return place_of(value) if isinstance(value, Element) else None
+    return place_of(value) if isinstance(value, Located) else None
 
 
 def items_of(value: Any) -> list[Any]:
@@ -45,35 +45,66 @@ def items_of(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def children(element: object) -> Iterator[tuple[str, Any]]:
-    """The elements directly inside one, each with the name of the member that holds it."""
+def is_reference(element: object, name: str, item: object) -> bool:
+    """Whether an element that a member holds is the target of a reference, and not a part."""
+    place = span_of(element)
+    if place is not None and place.source.references is not None:
+        contained = place.source.references.get(qualified(type(element)), {}).get(name)
+    else:
+        contained = reference_members(type(element)).get(name)
+    if contained is None:
+        return False
+    if qualified(type(item)) not in contained:
+        return True
+    inner = span_of(item)
+    if place is None or inner is None:
+        return False
+    return (
+        inner.source is not place.source or not place.start <= inner.start <= inner.end <= place.end
+    )
+
+
+def neighbours(element: object) -> Iterator[tuple[str, Any, bool]]:
+    """The elements that one holds, each with its member, and whether that only refers to it."""
     for name in member_names(element) or ():
         for item in items_of(getattr(element, name, None)):
             if is_element(item):
-                yield name, item
+                yield name, item, is_reference(element, name, item)
+
+
+def children(element: object) -> list[Any]:
+    return [item for _, item, is_target in neighbours(element) if not is_target]
 
 
 def walk(element: object) -> Iterator[Any]:
-    """An element and those inside it, parents first, in member order, and each only once."""
+    """An element and those inside it, parents first, in member order; not what they refer to."""
     stack, seen = [element], set()
     while stack:
         current = stack.pop()
         if id(current) not in seen:
             seen.add(id(current))
             yield current
-            stack += reversed([child for _, child in children(current)])
+            stack += reversed(children(current))
 
 
 def syntax_graph(root: object) -> "networkx.MultiDiGraph[int]":
-    """Nodes are numbered in the order of `walk`, since equal elements are not the same one."""
+    """Nodes are numbered in the order of `walk`, since equal elements are not the same one.
+
+    Targets from outside the tree come last, and their own members are left out.
+    """
     import networkx
 
     graph: networkx.MultiDiGraph[int] = networkx.MultiDiGraph()
     elements = list(walk(root))
     numbers = {id(element): number for number, element in enumerate(elements)}
+    edges = []
+    for number, element in enumerate(elements[:]):
+        for name, item, is_target in neighbours(element):
+            if numbers.setdefault(id(item), len(elements)) == len(elements):
+                elements.append(item)
+            kind = "reference" if is_target else "member"
+            edges.append((number, numbers[id(item)], {"member": name, "kind": kind}))
     for number, element in enumerate(elements):
         graph.add_node(number, element=element, label=type(element).__name__, span=span_of(element))
-    for number, element in enumerate(elements):
-        for name, child in children(element):
-            graph.add_edge(number, numbers[id(child)], member=name, kind="member")
+    graph.add_edges_from(edges)
     return graph

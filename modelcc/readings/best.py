@@ -1,0 +1,57 @@
+"""The best reading alone, for a model with hooks or references."""
+
+from typing import Any
+
+from modelcc.forest.store import compare
+from modelcc.limits import collector_paused
+from modelcc.readings.ambiguity import rivalry_error
+from modelcc.search.inquiry import Inquiry, Outcome
+from modelcc.search.results import Results
+from modelcc.semantics.drafts import Draft
+
+
+def best_root(inquiry: Inquiry) -> Any:
+    is_weighted = inquiry.parse.is_weighted or inquiry.semantics.has_estimators
+    with inquiry.summaries.in_use():
+        found = _obvious(inquiry, is_weighted) or _searched(inquiry, is_weighted)
+    return _handed_out(inquiry, found) if isinstance(found, Draft) else root_of(inquiry, found)
+
+
+def _searched(inquiry: Inquiry, is_weighted: bool) -> Outcome:
+    if not inquiry.parse.store.keeps_all and inquiry.parse.is_ambiguous:
+        inquiry.parse.fill_chart(keeps_all=True)
+    results = Results(inquiry)
+    first, second = results.get(0), None if is_weighted else results.get(1)
+    assert first is not None
+    if second and compare(first.cost, first.rank >> 32, second.cost, second.rank >> 32) == 0:
+        raise rivalry_error(inquiry, first, second)
+    return first
+
+
+def _obvious(inquiry: Inquiry, is_weighted: bool) -> Draft | None:
+    """The best tree, if it is the only one, or if no hook takes anything from its lead."""
+    is_ambiguous = inquiry.parse.is_ambiguous
+    if not inquiry.semantics.is_additive or (
+        is_ambiguous and (inquiry.parse.language.has_filters or not is_weighted)
+    ):
+        return None
+    with collector_paused():
+        draft = inquiry.draft(inquiry.parse.root)
+    if not draft.is_settled():
+        return None
+    tally = draft.judge_all(False)
+    if tally.fault and not is_ambiguous:
+        raise tally.fault()
+    return None if is_ambiguous and (tally.fault or tally.cost) else draft
+
+
+def root_of(inquiry: Inquiry, outcome: Outcome) -> Any:
+    if inquiry.semantics.is_trivial:
+        return inquiry.parse.build(outcome.derivation)
+    return _handed_out(inquiry, inquiry.draft(outcome.derivation, outcome.bindings))
+
+
+def _handed_out(inquiry: Inquiry, draft: Draft) -> Any:
+    if inquiry.semantics.has_setups:
+        draft.set_up()
+    return draft.root

@@ -1,0 +1,39 @@
+"""What all the parts of one search share."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from modelcc.engine.parse import Parse
+from modelcc.forest.graph import Graph
+from modelcc.semantics.drafts import Draft
+from modelcc.semantics.roles import Semantics
+from modelcc.semantics.scopes import Known
+from modelcc.semantics.summaries import Summaries
+
+
+class Outcome(NamedTuple):
+    """A reading: a tree, and the target of each reference that has several candidates."""
+
+    cost: float
+    rank: int
+    derivation: int
+    bindings: Mapping[Any, Any] = {}
+
+
+class Inquiry:
+    def __init__(
+        self, parse: Parse, semantics: Semantics, known: Iterable[Any], beam: int | None
+    ) -> None:
+        self.parse, self.semantics, self.beam = parse, semantics, beam
+        self.known = Known(known, semantics)
+        self.summaries = Summaries()
+
+    def draft(self, derivation: int, bindings: Mapping[Any, Any] | None = None) -> Draft:
+        return Draft(self.parse, self.semantics, self.known, derivation, bindings)
+
+    def graph(self, root: int) -> Graph:
+        return Graph(self.parse.store, [root], self.parse.budget)
+
+    def plain(self, derivation: int) -> Outcome:
+        _, _, cost, rank = self.parse.store.node(derivation)
+        return Outcome(cost, rank, derivation)

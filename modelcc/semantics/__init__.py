@@ -1,0 +1,1 @@
+"""What one whole tree means: its references resolved, and its hooks run."""

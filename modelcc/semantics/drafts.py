@@ -1,0 +1,329 @@
+"""One whole tree, built and linked, on which hooks can be run."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import cython
+
+from modelcc.engine.parse import Parse
+from modelcc.model.tree import span_of, syntax_graph
+from modelcc.semantics import faults
+from modelcc.semantics.context import Reference
+from modelcc.semantics.roles import Semantics
+from modelcc.semantics.scopes import NO_TARGET, Known
+from modelcc.text import Span
+
+if not cython.compiled:
+    from math import inf as INFINITY
+
+    from modelcc.forest.outline import Outline
+    from modelcc.forest.recipes import Name
+    from modelcc.semantics.context import cost_of, new_context
+    from modelcc.semantics.roles import Check
+    from modelcc.semantics.scopes import Resolver, Scope, declared_key
+
+    PyObject_GenericSetAttr = object.__setattr__
+
+
+class Site:
+    """One reference: a member of `owner`, or the item at `position` in one.
+
+    It has no `name` if it is implicit, or absent and only here for its hooks to run.
+    """
+
+    owner: int
+    member: Any
+    checks: tuple[Check, ...]
+    name: Name | None
+    items: list[Any] | None
+    position: int
+    candidates: list[int]
+    chosen: int
+    fault: faults.Fault | None
+
+
+class Tally:
+    """The cost of some hooks, or the first fault. `factors` has each estimate, if asked for."""
+
+    def __init__(self, explains: bool = False) -> None:
+        self.cost = 0.0
+        self.fault: faults.Fault | None = None
+        self.factors: list[tuple[int, str, Any]] | None = [] if explains else None
+
+
+class Draft:
+    """Each reference holds the target that `bindings` gives it, or else its first candidate.
+
+    Attributes:
+        clashes: The pairs of elements that declare one key in one scope.
+        reaches: If set, how far each hook may look; see `Context`.
+        skips_local: Whether the hooks that stay inside their element are already in the cost.
+    """
+
+    def __init__(
+        self,
+        parse: Parse,
+        semantics: Semantics,
+        known: Known,
+        derivation: int,
+        bindings: Mapping[Any, Any] | None = None,
+    ) -> None:
+        self.outline, self.roles = Outline(), semantics.roles
+        self.root = parse.build(derivation, self.outline)
+        self.outline.close()
+        self.window, self.is_additive = parse.window, semantics.is_additive
+        self._source, self._offset = parse.window.source, parse.window.start
+        self.resolver = Resolver(self.outline.elements, known)
+        self.sites: list[Site] = []
+        self.clashes: list[tuple[int, int]] = []
+        self.scope_of: list[Scope] = []
+        self.reaches: dict[Check, int] | None = None
+        self.skips_local = False
+        self._graph: Any = None
+        self._identities: list[Any] | None = None
+        if semantics.linked:
+            self._declare()
+            self._find_sites()
+        if bindings:
+            self._bind(bindings)
+        if self.outline.waiting:
+            self._finish()
+
+    def _declare(self) -> int:
+        """Notes the scope inside each element, and declares the element in the one around it."""
+        for index in range(self.outline.count):
+            entry = self.outline.entries[index]
+            role = self.roles[entry.element]
+            scope = self.resolver.top if entry.parent < 0 else self.scope_of[entry.parent]
+            if role.keys is not None:
+                key = declared_key(role.keys, self.outline.elements[index])
+                rivals = scope.declare(role.keys, key, index)
+                if len(rivals) > 1 and role.keys.unique:
+                    self.clashes.append((rivals[-2], index))
+            for kind in role.kinds:
+                scope.instances.setdefault(kind, []).append(index)
+            if role.is_scope:
+                scope = self.resolver.scopes[index] = Scope(scope, index)
+            self.scope_of.append(scope)
+        return 0
+
+    def _find_sites(self) -> int:
+        for index in range(self.outline.count):
+            role = self.roles[self.outline.entries[index].element]
+            for member, checks in role.references:
+                self._add_sites(index, member, checks)
+        return 0
+
+    def _add_sites(self, owner: int, member: Any, checks: tuple[Check, ...]) -> int:
+        value, first = getattr(self.outline.elements[owner], member.name, None), len(self.sites)
+        if type(value) is Name:
+            self._site(owner, member, checks, value, None, 0)
+        elif type(value) is list:
+            items = value
+            for position in range(len(items)):
+                if type(items[position]) is Name:
+                    self._site(owner, member, checks, items[position], items, position)
+        if len(self.sites) == first and (checks or member.reference.implicit):
+            self._site(owner, member, checks, None, None, 0)
+        return 0
+
+    def _site(
+        self, owner: int, member: Any, checks: Any, name: Name | None, items: Any, position: int
+    ) -> Site:
+        site = Site.__new__(Site)
+        site.owner, site.member, site.checks, site.fault = owner, member, checks, None
+        site.name, site.items, site.position = name, items, position
+        if name is not None:
+            site.candidates = self.resolver.find(name, self.scope_of[owner])
+            if not site.candidates:
+                site.fault = partial(faults.unknown_name, self.resolver, *self.resolver.missing)
+        elif member.reference.implicit:
+            site.candidates = self.resolver.instances(
+                member.reference.targets, self.scope_of[owner], owner
+            )
+            site.candidates.extend([NO_TARGET] if member.reference.may_be_none else [])
+            if not site.candidates:
+                cls = type(self.outline.elements[owner])
+                site.fault = partial(faults.no_candidate, cls, member, self.span(owner))
+        else:
+            site.candidates = [NO_TARGET]
+        self.assign(site, site.candidates[0] if site.candidates else NO_TARGET)
+        self.sites.append(site)
+        return site
+
+    def assign(self, site: Site, target: int) -> int:
+        site.chosen, self._graph = target, None
+        if site.name is None and not site.member.reference.implicit:
+            return 0
+        owner, value = self.outline.elements[site.owner], self.resolver.target(target)
+        if site.items is not None:
+            site.items[site.position] = value
+            value = getattr(owner, site.member.name)
+            value = value if value is site.items else type(value)(site.items)
+        PyObject_GenericSetAttr(owner, site.member.name, value)
+        return 0
+
+    def _bind(self, bindings: Mapping[Any, Any]) -> None:
+        targets = {self.identity(index): index for index in range(self.outline.count)}
+        for site in self.sites:
+            if (key := self.site_identity(site)) in bindings:
+                self.assign(site, targets.get(bindings[key], bindings[key]))
+
+    def _finish(self) -> None:
+        broken = {id(self.outline.elements[site.owner]) for site in self.sites if site.fault}
+        for recipe, element, containers in self.outline.waiting:
+            if id(element) not in broken:
+                recipe.finish(element, containers)
+
+    def identity(self, target: int) -> Any:
+        """What an element is known by in every tree that has it."""
+        if target < 0:
+            return target
+        if self._identities is None:
+            self._identities, seen = [], Counter[Any]()
+            for index in range(self.outline.count):
+                number, _, start, end = self.outline.entry(index)
+                self._identities.append((number, start, end, seen[number, start, end]))
+                seen[number, start, end] += 1
+        return self._identities[target]
+
+    def site_identity(self, site: Site) -> Any:
+        place = span_of(site.name)
+        return self.identity(site.owner), site.member.name, place and place.start
+
+    def first_fault(self) -> faults.Fault | None:
+        """Of the keys and references."""
+        if self.clashes:
+            return self.clash(*self.clashes[0])
+        for site in self.sites:
+            if site.fault is not None:
+                return site.fault
+        return None
+
+    def clash(self, first: int, second: int) -> faults.Fault:
+        keys, element = (
+            self.roles[self.outline.entry(second)[0]].keys,
+            self.outline.elements[second],
+        )
+        return partial(faults.duplicate_key, keys, element, self.span(first), self.span(second))
+
+    def is_settled(self) -> bool:
+        """Whether no reference has a choice."""
+        for site in self.sites:  # noqa: SIM110
+            if len(site.candidates) > 1:
+                return False
+        return True
+
+    def judge_all(self, explains: bool) -> Tally:
+        """Runs every hook, with the references as they are now."""
+        tally = Tally(explains)
+        tally.fault = self.first_fault()
+        if tally.fault is not None:
+            return tally
+        for site in self.sites:
+            if site.checks and not self.judge_site(site, tally):
+                return tally
+        for index in self.outline.children_first():
+            if not self.judge(index, tally):
+                break
+        return tally
+
+    def judge_site(self, site: Site, tally: Tally) -> bool:
+        for check in site.checks:
+            if not self._call(check, site.owner, self._reference(site), tally):
+                return False
+        return True
+
+    def judge(self, index: int, tally: Tally) -> bool:
+        """Runs an element's hooks, and says whether it passed."""
+        role = self.roles[self.outline.entries[index].element]
+        for check in role.checks:
+            if self._is_due(check) and not self._call(check, index, None, tally):
+                return False
+        return True
+
+    def has_calls(self, index: int) -> bool:
+        role = self.roles[self.outline.entries[index].element]
+        return len(role.checks) > 0 and any([self._is_due(check) for check in role.checks])
+
+    def _is_due(self, check: Check) -> bool:
+        return not (self.skips_local and check.is_local) or check in (self.reaches or ())
+
+    def _call(self, check: Check, index: int, reference: Any, tally: Tally) -> bool:
+        if check.takes_context:
+            entry = self.outline.entries[index]
+            start, end = self._offset + entry.start, self._offset + entry.end
+            context = new_context(
+                check, self._source, start, end, self.reaches, self, index, reference
+            )
+            result = context.run(self.outline.elements[index])
+            if self.skips_local and check.is_local and not context.has_looked_out:
+                return True
+        else:
+            result = check.function(self.outline.elements[index])
+        if tally.factors is not None and not check.is_constraint:
+            tally.factors.append((index, check.hook.name, result))
+        cost = cost_of(check, result) if self.is_additive or check.is_constraint else 0.0
+        tally.cost += cost
+        if cost == INFINITY:
+            tally.fault = partial(faults.rejected, check.hook, self.span(index))
+        return cost < INFINITY
+
+    def _reference(self, site: Site) -> Reference | None:
+        if site.chosen == NO_TARGET:
+            return None
+        owner, target = self.span(site.owner), self.resolver.target(site.chosen)
+        if site.chosen < 0:
+            return known_reference(owner, target)
+        place, written = self.span(site.chosen), span_of(site.name)
+        is_before = place.start < written.start if written else site.chosen < site.owner
+        kind: Any = "anaphoric" if is_before else "cataphoric"
+        kind = "recursive" if self.outline.contains(site.chosen, site.owner) else kind
+        return Reference(
+            target, place, kind, abs(owner.start - place.start), (site.owner, site.chosen)
+        )
+
+    def set_up(self) -> int:
+        for index in self.outline.children_first():
+            role = self.roles[self.outline.entries[index].element]
+            for hook in role.setups:
+                element, place = self.outline.elements[index], self.span(index)
+                if hook.takes_context:
+                    check = Check(hook, False)
+                    new_context(
+                        check, self._source, place.start, place.end, None, self, index, None
+                    ).run(element)
+                else:
+                    hook.function(element)
+        return 0
+
+    def span(self, index: int) -> Span:
+        return self.window.part(*self.outline.entry(index)[2:])
+
+    def parent_of(self, index: int) -> Any:
+        return self.resolver.target(self.outline.entry(index)[1])
+
+    def graph(self) -> Any:
+        if self._graph is None:
+            self._graph = syntax_graph(self.root)
+        return self._graph
+
+    def path_between(self, owner: int, target: int) -> tuple[Any, float]:
+        """The smallest element that contains both, and the number of edges through it."""
+        if target < 0:
+            return None, math.inf
+        edges = 0
+        while owner != target:
+            owner, target = self.outline.entry(max(owner, target))[1], min(owner, target)
+            edges += 1
+        return self.outline.elements[owner], edges
+
+
+def known_reference(owner: Span, target: object) -> Reference:
+    place = span_of(target)
+    if place is None or place.source.text != owner.source.text:
+        return Reference(target, place, "anaphoric", math.inf)
+    return Reference(target, place, "anaphoric", abs(owner.start - place.start))

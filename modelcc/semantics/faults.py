@@ -1,0 +1,68 @@
+"""Why a tree is no reading. A search meets many faults and reports one, so they are made lazily."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from modelcc.errors import ParseError, excerpt, quoted, suggestion
+from modelcc.model.records import Hook, Keys, Member
+from modelcc.model.tree import items_of, span_of, walk
+from modelcc.semantics.scopes import Resolver, Scope
+from modelcc.text import Span
+
+Fault: TypeAlias = Callable[[], ParseError]
+
+
+def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) -> ParseError:
+    place, written = span_of(name), name.written
+    assert place is not None
+    problem = f"there is no {written.__name__} called {quoted(place.text)}"
+    if qualifier is not None and (outer := span_of(qualifier)):
+        problem += f" in {quoted(outer.text)}"
+    names = [
+        _spelled(keys, resolver.target(target))
+        for around in ([scope] if qualifier else scope.visible())
+        for keys in written.families
+        for targets in around.names.get(keys.family, {}).values()
+        for target in targets
+        if isinstance(resolver.target(target), written.targets)
+    ]
+    near = suggestion(place.text, names)
+    return ParseError(place, f"{problem}; {near}" if near else problem)
+
+
+def _spelled(keys: Keys, element: object) -> str:
+    return " ".join(
+        _words(item) for name in keys.members for item in items_of(getattr(element, name))
+    )
+
+
+def _words(value: Any) -> str:
+    place = span_of(value)
+    if place is not None:
+        return place.text
+    if hasattr(value, "__attrs_attrs__") or hasattr(value, "__dataclass_fields__"):
+        return repr(list(walk(value))[-1])
+    return str(getattr(value, "value", value))
+
+
+def duplicate_key(keys: Keys, element: object, first: Span, second: Span) -> ParseError:
+    problem = f"{keys.family.__name__} {quoted(_spelled(keys, element))} is declared twice"
+    details = [f"The first is at line {first.line}, column {first.column}:", excerpt(first)]
+    return ParseError(second, problem, details=details)
+
+
+def no_candidate(cls: type, member: Member, place: Span) -> ParseError:
+    assert member.reference is not None
+    wanted = " or ".join(target.__name__ for target in member.reference.targets)
+    return ParseError(place, f"there is no {wanted} for {cls.__name__}.{member.name} to refer to")
+
+
+def rejected(hook: Hook, place: Span) -> ParseError:
+    text = quoted(place.text) if place.text else "the empty element here"
+    if hook.is_constraint:
+        return ParseError(place, f"{text} fails the constraint {hook.name}")
+    return ParseError(place, f"the estimator {hook.name} gives {text} probability 0")
+
+
+def impossible(place: Span) -> ParseError:
+    return ParseError(place, f"the factors of {quoted(place.text)} combine to a degree of 0")

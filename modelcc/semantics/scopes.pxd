@@ -1,0 +1,30 @@
+cimport cython
+from modelcc.forest.recipes cimport Name
+
+@cython.final
+cdef class Scope:
+    cdef readonly Scope outer
+    cdef readonly dict names, instances
+    cdef readonly int owner
+
+    @cython.locals(table=dict, found=list)
+    cpdef list declare(self, object keys, object key, int target)
+
+@cython.final
+cdef class Resolver:
+    cdef readonly Scope top
+    cdef readonly dict scopes
+    cdef readonly list elements, known
+    cdef readonly tuple missing
+
+    cpdef object target(self, int target)
+    @cython.locals(found=list)
+    cpdef list find(self, Name name, Scope scope)
+    @cython.locals(found=list, table=dict, targets=list)
+    cdef list _named(self, Name name, Scope scope)
+    @cython.locals(found=list, part=Name)
+    cdef list _follow(self, Name path, Scope scope)
+
+cpdef object key_of(object keys, list values)
+cpdef object declared_key(object keys, object element)
+cpdef object comparable(object value)
