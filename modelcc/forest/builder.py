@@ -162,6 +162,9 @@ class Builder:
         if frame.element < 0:
             return frame.resume
         recipe, found = self.recipes[frame.element], self.store.nodes[frame.node]
+        if recipe.yields_to_only_child and self.size == frame.base + 1:
+            self.slots[frame.base] = frame.slot
+            return frame.resume
         start = frame.before if found.origin < 0 else self.store.origins[found.origin].start
         end = frame.before if found.origin < 0 else found.end
         element = self.make(recipe, frame.base, start, end)

@@ -15,7 +15,7 @@ cdef class Name(Located):
 cdef class Recipe:
     cdef readonly object cls
     cdef readonly tuple names, containers, defaults, factories
-    cdef readonly bint is_direct, is_name, has_span, converts, waits
+    cdef readonly bint is_direct, is_name, has_span, converts, waits, yields_to_only_child
     cdef readonly list fields
     cdef list _arguments
     cdef readonly int size

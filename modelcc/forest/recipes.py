@@ -39,6 +39,7 @@ class Recipe:
         definition = blueprint.definition
         members = {member.name: member for member in definition.members}
         self.cls: Any = definition.cls
+        self.yields_to_only_child = blueprint.yields_to_only_child
         self.is_name = definition.is_written
         fields = [Field(name, name) for name in members] if self.is_name else fields_of(self.cls)
         self.has_span = self.is_name or issubclass(definition.cls, Element)

@@ -6,7 +6,10 @@ from typing import Any
 import cython
 
 if not cython.compiled:
+    from math import inf as INFINITY
+
     from modelcc.forest.graph import Graph
+    from modelcc.forest.store import compare
     from modelcc.memory import new_block
 
 
@@ -105,18 +108,14 @@ def elements_in(graph: Graph) -> set[int]:
     return found
 
 
-def finishing(graph: Graph, elements: Container[int]) -> list[tuple[int, int, int, bool]]:
-    """Each link that builds one of these elements: its node, itself, the element, and whether its
-    parts have several derivations.
-    """
-    found: list[tuple[int, int, int, bool]] = []
-    varies = ambiguous(graph)
+def finishing(graph: Graph, elements: Container[int]) -> list[tuple[int, int, int]]:
+    """Each link that builds one of these elements: its node, itself, and the element."""
+    found: list[tuple[int, int, int]] = []
     for vertex in range(graph.size):
-        for arc in range(graph.offsets[vertex], graph.offsets[vertex + 1], 2):
-            edge = graph.store.tables.edges[graph.store.links[graph.links[arc // 2]].edge]
+        for index in range(graph.offsets[vertex] // 2, graph.offsets[vertex + 1] // 2):
+            edge = graph.store.tables.edges[graph.store.links[graph.links[index]].edge]
             if edge.elements and edge.element in elements:
-                is_vague = bool(varies[graph.arcs[arc]] or varies[graph.arcs[arc + 1]])
-                found.append((graph.nodes[vertex], graph.links[arc // 2], edge.element, is_vague))
+                found.append((graph.nodes[vertex], graph.links[index], edge.element))
     return found
 
 
@@ -129,3 +128,46 @@ def token_spans(graph: Graph) -> dict[tuple[int, int], list[int]]:
             place = graph.store.origins[token.origin].start, token.end
             found.setdefault(place, []).append(graph.links[index])
     return found
+
+
+def cheapest(graph: Graph, more: dict[int, float]) -> tuple[int, list[int]]:
+    """The best derivation, or -1, if some links over tokens cost `more`; and which it uses.
+
+    The derivation's own cost leaves that out.
+    """
+    store, block = graph.store, new_block(cython.sizeof("Best"))
+    best = cython.cast("Best*", block.reserve(graph.size))
+    for position in range(graph.size):
+        vertex: int = graph.components.order[position]
+        node, first = store.nodes[graph.nodes[vertex]], graph.offsets[vertex]
+        best[vertex].cost = node.cost if node.state < 0 else INFINITY
+        best[vertex].rank, best[vertex].arc = node.rank, -1
+        for arc in range(first, graph.offsets[vertex + 1], 2):
+            link, pred, child = (
+                graph.links[arc // 2],
+                best[graph.arcs[arc]],
+                best[graph.arcs[arc + 1]],
+            )
+            cost = store.cost_through(link, 0, 0) + pred.cost + child.cost
+            rank = store.rank_of(store.links[link].edge, 0, 0) + pred.rank + child.rank
+            if store.nodes[store.links[link].child].state < 0:
+                cost += more.get(link, 0.0)
+            if cost < INFINITY and compare(cost, rank, best[vertex].cost, best[vertex].rank) < 0:
+                best[vertex].cost, best[vertex].rank, best[vertex].arc = cost, rank, arc
+    if best[0].arc < 0:
+        return -1, []
+    vertices, used = [0], list[int]()
+    for vertex in vertices:
+        arc = best[vertex].arc
+        vertices += [graph.arcs[arc], graph.arcs[arc + 1]] if arc >= 0 else []
+    for vertex in reversed(vertices):
+        arc, best[vertex].node = best[vertex].arc, graph.nodes[vertex]
+        if arc >= 0:
+            link, pred, child = (
+                graph.links[arc // 2],
+                best[graph.arcs[arc]],
+                best[graph.arcs[arc + 1]],
+            )
+            best[vertex].node = store.derive(graph.nodes[vertex], link, pred.node, child.node)
+            used += [link] if link in more else []
+    return best[0].node, used

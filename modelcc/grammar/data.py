@@ -105,6 +105,7 @@ class Blueprint(NamedTuple):
     definition: Definition
     slots: tuple[Slot, ...]
     is_quoted: bool = False  # It is part of the text of a reference, and so of no reading.
+    yields_to_only_child: bool = False  # Having read just one value, it is that value instead.
 
 
 class Tail(NamedTuple):

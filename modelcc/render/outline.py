@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from modelcc.model.references import reference_members
 from modelcc.model.tree import CONTAINERS, is_element, is_reference, items_of, member_names, span_of
 from modelcc.text import printable, shorten
 
@@ -35,6 +36,7 @@ def _lines(root: object) -> Iterator[str]:
 def _members(element: object) -> tuple[list[str], list[tuple[str, Any]]]:
     """The plain values, for the element's own line, and the members that get lines of theirs."""
     names = member_names(element) or ()
+    is_alone = sum(name not in reference_members(type(element)) for name in names) == 1
     values, nested = [], []
     for name in names:
         value = getattr(element, name, None)
@@ -48,7 +50,7 @@ def _members(element: object) -> tuple[list[str], list[tuple[str, Any]]]:
             shown = (
                 f"[{', '.join(map(_plain, items))}]" if type(value) in CONTAINERS else _plain(value)
             )
-            values.append(shown if len(names) == 1 else f"{name}={shown}")
+            values.append(shown if is_alone else f"{name}={shown}")
     return values, nested
 
 

@@ -1,105 +1,158 @@
-"""Works implicit references between words into a forest, however many trees it has.
+"""Implicit references between words, in a forest of any number of trees.
 
-Which words are candidates depends on the tree. So a reference may promise that its target is
-elsewhere, a word may offer itself as that target, and the two meet at the first node that spans
-both. A node is split by its open promises and offers: 3 ** k ways at worst for k references.
+Natural language needs this: each tree has other nouns for a pronoun to refer to, and there are
+far too many trees to try. The best reading is found by branch and bound, and the rest by weaving.
 """
 
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from itertools import count, product
 from typing import Any
 
-import cython
+from modelcc.forest.graph import Graph
+from modelcc.forest.store import compare
+from modelcc.forest.subforests import cheapest, elements_in, token_spans
+from modelcc.search.inquiry import Inquiry, Outcome
+from modelcc.search.packed import Packed
+from modelcc.search.weaving import HINT, MOST_REFERENCES, Weaver
+from modelcc.search.words import Anaphor, Word, anaphors, words_in
+from modelcc.semantics.context import LookedOut
 
-from modelcc.limits import Budget
-
-if not cython.compiled:
-    from modelcc.forest.graph import Graph
-
-MOST_REFERENCES = 24
-"""A mask has a bit for each promise, and this much higher up one for each offer."""
-
-_NOTHING = [(0, 0.0, ())]
-_HINT = "parse fewer references at a time, search only the best trees with generate(..., beam=k)"
+_Way = tuple[int, float, tuple[Any, ...]]  # To take a link: a mask, a cost, and bindings.
 
 
-class Weaver:
-    """Args:
-    additions: For some links, each way to take it: its mask, its cost and its bindings.
-    spans: Where the reference of each bit stands.
-    """
+def antecedents_in(inquiry: Inquiry, graph: Graph) -> "Antecedents | None":
+    """`None` unless the forest's implicit references, and their targets, are all words."""
+    semantics, present = inquiry.semantics, elements_in(graph)
+    roles = {number: semantics.roles[number] for number in present}
+    owners = {
+        n for n, role in roles.items() if any(m.reference.implicit for m, _ in role.references)
+    }
+    involved = owners | {number for number, role in roles.items() if role.kinds}
+    if not owners or (words := words_in(inquiry, graph, involved)) is None:
+        return None
+    try:
+        found = list(anaphors(inquiry, words))
+    except LookedOut:
+        return None
+    is_everything = present & semantics.waiting == owners and not any(
+        role.is_scope or role.keys or role.checks != role.local_checks for role in roles.values()
+    )
+    return Antecedents(inquiry, graph, words, found, is_everything)
+
+
+class Antecedents:
+    """Unless it `is_everything`, other hooks, keys or scopes can make its readings worse."""
 
     def __init__(
         self,
+        inquiry: Inquiry,
         graph: Graph,
-        additions: dict[int, list[Any]],
-        spans: list[tuple[int, int]],
-        budget: Budget,
+        words: list[Word],
+        found: list[Anaphor],
+        is_everything: bool,
     ) -> None:
-        self.graph, self.store, self.budget = graph, graph.store, budget
-        self._additions, self._spans, self._work = additions, spans, 0
-        self._variants: list[Any] = [None] * graph.size  # By mask; `None` where nothing changes.
-        self.bindings: dict[int, Any] = {}
+        self._inquiry, self._graph, self._words, self._anaphors = inquiry, graph, words, found
+        self.is_everything = is_everything
+        self._word_of = {link: number for number, word in enumerate(words) for link in word.links}
+        self._tokens: dict[tuple[int, int], list[int]] | None = None
+        self._best: list[Outcome | None] = []
 
-    def weave(self) -> int:
-        """The root of the new forest, or -1."""
-        graph = self.graph
-        for position in range(graph.size):
-            vertex = graph.components.order[position]
-            for arc in range(graph.offsets[vertex], graph.offsets[vertex + 1]):
-                if (
-                    self._variants[graph.arcs[arc]] is not None
-                    or graph.links[arc // 2] in self._additions
-                ):
-                    break
-            else:
-                continue
-            variants = self._variants[vertex] = {}
-            covered = self._covered(graph.nodes[vertex])
-            for index in range(graph.offsets[vertex] // 2, graph.offsets[vertex + 1] // 2):
-                self._follow(vertex, index, variants, covered)
-        return graph.nodes[0] if self._variants[0] is None else self._variants[0].get(0, -1)
+    def outcomes(self) -> Iterator[Outcome | None]:
+        yield self.best()
+        yield None
+        yield from self.packed().outcomes()
 
-    def _covered(self, node: int) -> int:
-        _, start, end = self.store.extent(node, 0)
-        covered, bit = 0, 1
-        for first, last in self._spans:
-            if first < end and start < last:
-                covered |= bit
-            bit <<= 1
-        return covered
+    def best(self) -> Outcome | None:
+        self._best = self._best or [self._branch_and_bound()]
+        return self._best[0]
 
-    def _follow(self, vertex: int, index: int, variants: dict[int, int], covered: int) -> int:
-        link = self.graph.links[index]
-        way = self.store.links[link]
-        preds, children = (
-            self._variants[self.graph.arcs[2 * index]],
-            self._variants[self.graph.arcs[2 * index + 1]],
-        )
-        preds = {0: way.pred} if preds is None else preds
-        children = {0: way.child} if children is None else children
-        for added, cost, bindings in self._additions.get(link, _NOTHING):
-            self._work += len(preds) * len(children)
-            for first, pred in preds.items():
-                for second, child in children.items():
-                    if first & second:
-                        continue
-                    mask = first | second | added
-                    needed, served = mask & 0xFFFFFF, mask >> 24
-                    if served & ~needed & covered:
-                        continue  # An offer for a reference that has none to take.
-                    mask = (needed & ~served) | (served & ~needed) << 24
-                    node = variants.get(mask, -1)
-                    if node < 0:
-                        found = self.store.nodes[self.graph.nodes[vertex]]
-                        node = variants[mask] = self.store.add_node(
-                            found.state, found.origin, found.end, 0.0, 0
-                        )
-                        copy = self.store.append(node, -1, link, pred, child, cost)
+    def _branch_and_bound(self) -> Outcome | None:
+        """Each reference hopes for its best target. Where the best tree then lacks one, the search
+        goes on with the trees that have it, and apart from those with the trees that do not.
+        """
+        heap: list[tuple[float, int, Outcome, Any, frozenset[int], frozenset[int]]] = []
+        numbers, best = count(), None
+        pending = [(frozenset[int](), frozenset[int]())]
+        while True:
+            for required, excluded in pending:
+                self._inquiry.parse.budget.spend(1 + self._graph.link_count // 256, HINT)
+                outcome, missing = self._hopeful(required, excluded)
+                if outcome and (best is None or compare(*outcome[:2], *best[:2]) < 0):
+                    if missing is None:
+                        best = outcome
                     else:
-                        copy = self.store.join(node, link, pred, child, cost)
-                    if bindings:
-                        self.bindings[copy] = bindings
-        if self._work >= 1 << 16:
-            self.budget.spend(self._work // 32, _HINT)
-            self.budget.check(self.store.node_count + self.store.link_count)
-            self._work = 0
-        return 0
+                        heappush(
+                            heap,
+                            (outcome.cost, next(numbers), outcome, missing, required, excluded),
+                        )
+            while heap and best and compare(*heap[0][2][:2], *best[:2]) >= 0:
+                heappop(heap)
+            if not heap:
+                return best
+            *_, missing, required, excluded = heappop(heap)
+            pending = [(required, excluded | {missing})]
+            pending += [] if missing in required else [(required | {missing}, excluded)]
+
+    def _hopeful(
+        self, required: frozenset[int], excluded: frozenset[int]
+    ) -> tuple[Outcome | None, int | None]:
+        """The best reading if every hope came true, and a word that it hopes for in vain."""
+        more = dict.fromkeys(self._word_of, 0.0)
+        dropped = [link for word in excluded for link in self._words[word].links]
+        dropped += [link for word in required for link in self._rivals(word)]
+        gone = {self._word_of.get(link) for link in dropped} - {None}
+        hopes = [
+            (a.word, next((t for t in a.targets if t.word not in gone), None))
+            for a in self._anaphors
+        ]
+        for word, target in hopes:
+            for link in self._words[word].links:
+                more[link] += target.cost if target else math.inf
+        derivation, used = cheapest(self._graph, more | dict.fromkeys(dropped, math.inf))
+        if derivation < 0:
+            return None, None
+        present = {None, *(self._word_of[link] for link in used)}
+        taken = [target for word, target in hopes if target and word in present]
+        tree = self._inquiry.plain(derivation)
+        cost, bindings = tree.cost + sum(t.cost for t in taken), dict(t.binding for t in taken)
+        missing = next((target.word for target in taken if target.word not in present), None)
+        return tree._replace(cost=cost, bindings=bindings), missing
+
+    def _rivals(self, word: int) -> set[int]:
+        """The links that read a word's first character as part of something else."""
+        self._tokens = self._tokens or token_spans(self._graph)
+        start = self._words[word].identity[1]
+        links = {link for (a, b), found in self._tokens.items() if a <= start < b for link in found}
+        return links.difference(self._words[word].links)
+
+    def packed(self) -> Packed:
+        """All the readings. There has to be one."""
+        budget, spans = self._inquiry.parse.budget, list[tuple[int, int]]()
+        is_certain = [not self._rivals(word) for word in range(len(self._words))]
+        choices: dict[int, list[list[_Way]]] = defaultdict(list)  # By word; one from each list.
+        for owner, targets in self._anaphors:
+            bit = 1 << len(spans)
+            offers = [t for t in targets if t.word is not None and not is_certain[t.word]]
+            own = [(0, t.cost, (t.binding,)) for t in targets if t not in offers]
+            choices[owner].append([*own, (bit, 0.0, ())] if offers else [*own])
+            spans += [self._words[owner].identity[1:3]] if offers else []
+            for cost, word, binding in offers:
+                choices[word or 0].append(
+                    [(0, 0.0, ()), (bit << MOST_REFERENCES, cost, (binding,))]
+                )
+        budget.spend(math.inf if len(spans) > MOST_REFERENCES else 0, HINT)
+        additions: dict[int, list[_Way]] = {}
+        for word, lists in choices.items():
+            budget.spend(max(math.prod(map(len, lists)) - 1, 0), HINT)
+            ways = [*map(_together, product(*lists))]
+            additions |= dict.fromkeys(self._words[word].links, ways)
+        weaver = Weaver(self._graph, additions, spans, budget)
+        return Packed(self._inquiry, weaver.weave(), bindings=weaver.bindings)
+
+
+def _together(ways: tuple[_Way, ...]) -> _Way:
+    masks, costs, bindings = zip(*ways, strict=True)
+    return sum(masks), sum(costs), sum(bindings, ())

@@ -7,12 +7,12 @@ from modelcc.forest.graph import Graph
 from modelcc.forest.ranking import Ranking
 from modelcc.forest.subforests import ambiguous, elements_in, without
 from modelcc.search import islands
+from modelcc.search.antecedents import Antecedents, antecedents_in
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.search.packed import Packed
 from modelcc.search.refiner import Refiner
 from modelcc.search.rounds import Rounds
 from modelcc.search.survey import Survey
-from modelcc.search.words import with_antecedents
 
 # With more variants of one node than this, summaries are not keeping the forest small.
 _MOST_VARIANTS = 1024
@@ -53,7 +53,9 @@ class Plan:
             refiner.complete()
             self._adopt(refiner)
         search = self._search()
-        return search if isinstance(search, Packed) else search.totals(self._graph)
+        if isinstance(search, Rounds):
+            return search.totals(self._graph)
+        return search if isinstance(search, Packed) else search.packed()
 
     def _adopt(self, refiner: Refiner) -> None:
         self._root, self._reaches = refiner.root(), refiner.reaches
@@ -67,16 +69,17 @@ class Plan:
             self._inquiry, skeleton, refiner.reaches, trees=refiner.root, beam=beam
         ).outcomes()
 
-    def _search(self) -> Packed | Rounds:
+    def _search(self) -> Packed | Antecedents | Rounds:
         inquiry, reaches = self._inquiry, self._reaches
         if reaches is not None and not reaches and not self._waits:
             return Packed(inquiry, self._root, self._graph)
         if self._graph.is_cyclic:
             return Rounds(inquiry, islands.whole(inquiry, self._root), reaches, beam=inquiry.beam)
         is_divisible = inquiry.semantics.is_additive and inquiry.beam is None
-        if is_divisible and reaches == {} and ambiguous(self._graph)[0]:  # noqa: SIM102
-            if packed := with_antecedents(inquiry, self._graph, elements_in(self._graph)):
-                return packed
+        if is_divisible and reaches == {} and ambiguous(self._graph)[0]:
+            found = antecedents_in(inquiry, self._graph)
+            if found and found.is_everything and found.best():
+                return found
         skeleton, survey = self._surveyed()
         if not is_divisible and skeleton.islands:
             return Rounds(inquiry, islands.whole(inquiry, self._root), reaches, beam=inquiry.beam)

@@ -6,6 +6,7 @@ from typing import Any
 from modelcc.errors import ParseError
 from modelcc.forest.store import compare
 from modelcc.forest.subforests import within
+from modelcc.search.antecedents import antecedents_in
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.search.islands import Skeleton
 from modelcc.search.packed import Packed
@@ -93,19 +94,29 @@ class Results:
         inquiry, root = self.inquiry, self.inquiry.parse.root
         if self._is_plain or not inquiry.semantics.is_additive or not inquiry.parse.is_ambiguous:
             return None
-        has_one_try = inquiry.beam or inquiry.parse.store.node_count > _LARGE
+        has_one_try = inquiry.beam or (
+            inquiry.parse.store.node_count > _LARGE and not inquiry.semantics.implicit
+        )
         best = None
         for tree in first_trees(inquiry, root, 1 if has_one_try else _TREES_TO_TRY):
             bound = inquiry.plain(tree)
-            if best is None or compare(*bound[:2], *best[:2]) < 0:
-                outcome = self._best_of(tree)
-                if outcome and (best is None or compare(*outcome[:2], *best[:2]) < 0):
-                    best = outcome
+            best = best or self._best_of(tree)
             if best and compare(*best[:2], *bound[:2]) <= 0:
                 return best
+            if best:
+                break
         if best is None or inquiry.beam or (graph := inquiry.graph(root)).is_cyclic:
             return None
-        return _first(Plan(inquiry, within(graph, best.cost), self._reaches).outcomes())
+        return self._best_within(within(graph, best.cost))
+
+    def _best_within(self, root: int) -> Outcome | None:
+        """The best reading by its pronouns alone is the best of all if no other hook objects."""
+        found = antecedents_in(self.inquiry, self.inquiry.graph(root))
+        bound = found.best() if found else None
+        outcome = self._best_of(bound.derivation) if bound else None
+        if bound and outcome and compare(*outcome[:2], *bound[:2]) <= 0:
+            return outcome
+        return _first(Plan(self.inquiry, root, self._reaches).outcomes())
 
     def _best_of(self, tree: int) -> Outcome | None:
         reaches = None if self._reaches is None else dict(self._reaches)

@@ -102,13 +102,20 @@ class Draft:
                 key = declared_key(role.keys, self.outline.elements[index])
                 rivals = scope.declare(role.keys, key, index)
                 if len(rivals) > 1 and role.keys.unique:
-                    self.clashes.append((rivals[-2], index))
+                    self._note_clash(rivals, index)
             for kind in role.kinds:
                 scope.instances.setdefault(kind, []).append(index)
             if role.is_scope:
                 scope = self.resolver.scopes[index] = Scope(scope, index)
             self.scope_of.append(scope)
         return 0
+
+    def _note_clash(self, rivals: list[int], index: int) -> None:
+        """The tree is no reading, so names need only one candidate of each class from here on."""
+        self.clashes.append((rivals[0], index))
+        classes = [type(self.outline.elements[rival]) for rival in rivals]
+        if classes[-1] in classes[:-1]:
+            rivals.pop()
 
     def _find_sites(self) -> int:
         for index in range(self.outline.count):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from modelcc.errors import ModelError
 from modelcc.grammar.data import Blueprint, Grammar
 from modelcc.model.hooks import name_of
-from modelcc.model.records import Definition, Hook, Keys, Member, classes_in
+from modelcc.model.records import Definition, Hook, Keys, classes_in
 from modelcc.model.references import note_references
 from modelcc.uncertainty import Calculus, Probability
 
@@ -46,7 +46,7 @@ class Role:
         ]
         self.checks = _checks([*own, *definition.hooks], is_local)
         self.local_checks = self.checks if is_local else ()
-        self.references: tuple[tuple[Member, tuple[Check, ...]], ...] = tuple(
+        self.references: tuple[tuple[Any, tuple[Check, ...]], ...] = tuple(
             [(m, _checks(m.hooks, False)) for m in definition.members if m.reference]
         )
         self.setups = definition.setups

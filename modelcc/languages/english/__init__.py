@@ -2,15 +2,18 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from modelcc import Lexicon, Parser, generate
-from modelcc.languages.english import spelling
+from modelcc import Lexicon, Parser, generate, probability, walk
+from modelcc.languages.english import agreement, pronouns, spelling
 from modelcc.languages.parameters import Parameters, Syntax
-from modelcc.languages.xbar import Sentence
+from modelcc.languages.xbar import CommonNoun, Pronoun, ProperNoun, Sentence
 
 __all__ = ["PARAMETERS", "parse", "parser", "syntax"]
 
 PARAMETERS = Path(__file__).with_name("parameters.json.xz")
+
+_REMEMBERED_NOUNS = 20
 
 
 def syntax(path: Path = PARAMETERS) -> Syntax:
@@ -26,7 +29,11 @@ def syntax(path: Path = PARAMETERS) -> Syntax:
         word=spelling.WORD,
         normalize=spelling.normalize,
     )
-    return parameters.syntax(lexicon)
+    hooks: Syntax = {(Pronoun, "antecedent"): [probability(pronouns.antecedent_probability)]}
+    found = parameters.syntax(lexicon)
+    for place, annotations in [*agreement.syntax().items(), *hooks.items()]:
+        found[place] = [*found.get(place, ()), *annotations]
+    return found
 
 
 @cache
@@ -38,8 +45,13 @@ def parser() -> Parser[Sentence]:
 def parse(text: str) -> list[Sentence]:
     """The best reading of each sentence of a passage, with spans into the passage.
 
+    A pronoun may refer to a noun of an earlier sentence.
+
     Raises:
         ParseError: If a sentence has no reading.
     """
-    bounds = spelling.sentence_bounds(text)
-    return [parser().parse(text, start=start, end=end) for start, end in bounds]
+    sentences, nouns = [], list[Any]()
+    for start, end in spelling.sentence_bounds(text):
+        sentences.append(parser().parse(text, nouns[-_REMEMBERED_NOUNS:], start=start, end=end))
+        nouns += [word for word in walk(sentences[-1]) if isinstance(word, CommonNoun | ProperNoun)]
+    return sentences

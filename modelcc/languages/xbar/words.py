@@ -1,6 +1,8 @@
 """The word classes. A language makes them tokens by giving each a pattern."""
 
-from modelcc import Element, abstract
+from typing import Annotated
+
+from modelcc import Element, abstract, reference
 
 
 @abstract
@@ -25,6 +27,8 @@ class ProperNoun(Noun):
 
 class Pronoun(Noun):
     """A word that stands for a noun: "she", "something", or "that" on its own."""
+
+    antecedent: Annotated[CommonNoun | ProperNoun | None, reference(implicit=True)] = None
 
 
 class PossessivePronoun(Pronoun):
