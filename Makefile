@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test build clean
+.PHONY: demo test bench build clean
 
 demo: build
 	$(BIN)/python examples/english_xbar.py
@@ -15,6 +15,10 @@ test: .venv/dev build
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+# DATA is the directory of gum.pcfg and CommandTalk; see docs/performance.md.
+bench: .venv/bench build
+	$(BIN)/python -m benchmarks $(if $(DATA),--data "$(DATA)")
 
 # A stale extension would hide an edit to its source, so this always runs.
 build: .venv/base
@@ -28,6 +32,10 @@ build: .venv/base
 
 .venv/dev: .venv/base
 	$(PIP) --no-build-isolation --editable ".[dev]"
+	touch $@
+
+.venv/bench: .venv/base
+	$(PIP) --no-build-isolation --editable ".[bench]"
 	touch $@
 
 clean:
