@@ -13,10 +13,11 @@ DIRECTIVES = {
     "infer_types": True,
     "auto_pickle": False,
     "cdivision": True,
+    "binding": False,
 }
 
 # Debug information triples the build time and the size of a wheel.
-flags = [] if os.name == "nt" else ["-O2", "-g0"]
+flags = [] if os.name == "nt" else ["-O3", "-g0"]
 sources = [path.with_suffix(".py") for path in sorted(Path("modelcc").rglob("*.pxd"))]
 extensions = [
     Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)

@@ -4,11 +4,16 @@ A module keeps a `Block`, which owns the memory, and a typed pointer into it, wh
 anew after every `reserve`. Uncompiled, the pointer is a list, so every index is checked.
 """
 
+import contextlib
+import mmap
 from typing import Any
 
 import cython
 
 COMPILED: bool = cython.compiled
+
+_HAS_HUGE_PAGES = hasattr(mmap, "MADV_HUGEPAGE")
+_HUGE_PAGE = 1 << 21
 
 if not cython.compiled:
 
@@ -23,13 +28,16 @@ class Block:
     capacity: int
     record_size: int
     data: Any
+    _mapping: Any
 
     def reserve(self, count: int) -> Any:
         """Makes room for at least `count` records, and keeps those that are there."""
         if count <= self.capacity and self.capacity:
             return self.data
         capacity = max(count, 2 * self.capacity, 1)
-        if cython.compiled:
+        if cython.compiled and _HAS_HUGE_PAGES and capacity * self.record_size >= _HUGE_PAGE // 2:
+            capacity = self._map(capacity * self.record_size) // self.record_size
+        elif cython.compiled:
             moved = PyMem_Realloc(self.data, capacity * self.record_size)  # noqa: F821
             if not moved:
                 raise MemoryError
@@ -38,6 +46,29 @@ class Block:
             self.data += [_Record() for _ in range(capacity - self.capacity)]
         self.capacity = capacity
         return self.data
+
+    def _map(self, size: int) -> int:
+        """Touching small pages for the first time is a fifth of a large parse. Returns the size."""
+        size = (size + _HUGE_PAGE - 1) // _HUGE_PAGE * _HUGE_PAGE
+        is_new = self._mapping is None
+        try:
+            if is_new:
+                self._mapping = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+            else:
+                self._mapping.resize(size)
+        except OSError:
+            raise MemoryError from None
+        with contextlib.suppress(OSError):  # The kernel may have been built without them.
+            self._mapping.madvise(mmap.MADV_HUGEPAGE)
+        if cython.compiled:
+            view = cython.declare(Py_buffer)  # noqa: F821
+            PyObject_GetBuffer(self._mapping, cython.address(view), PyBUF_WRITABLE)  # noqa: F821
+            if is_new and self.capacity:
+                memcpy(view.buf, self.data, self.capacity * self.record_size)  # noqa: F821
+                PyMem_Free(self.data)  # noqa: F821
+            self.data = view.buf
+            PyBuffer_Release(cython.address(view))  # noqa: F821
+        return size
 
     def zeroed(self, count: int) -> Any:
         """Makes room for `count` records, all zero."""
@@ -49,7 +80,7 @@ class Block:
         return self.data
 
     def __dealloc__(self) -> None:
-        if cython.compiled:
+        if cython.compiled and self._mapping is None:
             PyMem_Free(self.data)  # noqa: F821
 
 

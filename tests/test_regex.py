@@ -5,6 +5,7 @@ import re
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from modelcc.engine.characters import Characters
 from modelcc.engine.patterns import Regex
 
 ATOMS = ["a", "b", "A", "é", ".", "[ab]", "[^a]", "[à-ÿ]", r"\d", r"\w", r"\W", r"\s", r"[^\W\d]"]
@@ -36,7 +37,7 @@ def test_a_table_gives_the_match_that_re_gives(regex, samples):
         for start in range(len(text)):
             found = regex.match(text, start)
             end = found.end() if found and found.end() > start else -1
-            assert table.match(text, start, len(text)) == end
+            assert table.match(Characters(text), start, len(text)) == end
             if end > 0 and text[start].isascii():
                 assert table.can_start(ord(text[start]))
 
@@ -48,7 +49,7 @@ def test_every_length_gives_each_end_at_which_the_regex_matches(regex, samples):
     table = Regex(regex, every_length=True)
     for text in samples:
         ends = [end for end in range(1, len(text) + 1) if regex.fullmatch(text, 0, end)]
-        assert table.every_end(text, 0) == ends
+        assert table.every_end(Characters(text), 0) == ends
 
 
 def test_a_regex_with_too_many_states_is_left_to_re():

@@ -1,13 +1,14 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from modelcc.engine.agenda cimport Agenda, new_agenda
+from modelcc.engine.characters cimport Characters
 from modelcc.engine.leo cimport Chains
 from modelcc.engine.program cimport Program
 from modelcc.engine.scores cimport Scoring
 from modelcc.engine.scanner cimport Scanner
 from modelcc.engine.waiting cimport Waiting
 from modelcc.forest.store cimport Store
-from modelcc.grammar.tables cimport Tables
+from modelcc.grammar.tables cimport Edge, State, Symbol, Tables
 from modelcc.memory cimport Block, new_block
 
 cdef int _AT_END
@@ -21,7 +22,10 @@ cdef class Chart:
     cdef public int blind_from, chain_threshold
     cdef Program program
     cdef Tables tables
-    cdef str text
+    cdef Edge* edges
+    cdef State* states
+    cdef Symbol* symbols
+    cdef Characters text
     cdef object budget
     cdef Agenda agenda, tokens
     cdef Chains chains
@@ -39,6 +43,7 @@ cdef class Chart:
     cdef int _complete(self) except -1
     cdef int _close(self) except -1
     cdef int _advance(self, int symbol, int origin, int child) except -1
+    cdef inline bint _predicts(self, int origin, int symbol) noexcept
     cdef bint _jump(self, int symbol, int origin, int child) except -1
     @cython.locals(at_end=bint)
     cdef int _follow_silent_edges(self, int node) except -1
@@ -51,4 +56,4 @@ cdef class Chart:
     cdef inline int _head(self, int node) noexcept
     cdef int _grow_index(self) except -1
     cdef inline bint _fits(self, uint64_t summary, int row) noexcept
-    cdef int _check(self) except -1
+    cdef inline int _check(self) except -1

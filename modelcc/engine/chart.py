@@ -16,6 +16,7 @@ from modelcc.limits import LARGEST_INDEX, Budget
 
 if not cython.compiled:
     from modelcc.engine.agenda import new_agenda
+    from modelcc.engine.characters import Characters
     from modelcc.engine.leo import Chains
     from modelcc.engine.program import Program
     from modelcc.engine.scanner import Scanner
@@ -39,7 +40,7 @@ class Chart:
     def __init__(
         self,
         program: Program,
-        text: str,
+        text: Characters,
         budget: Budget,
         keeps_all: bool,
         scoring: Scoring | None = None,
@@ -47,6 +48,11 @@ class Chart:
     ) -> None:
         self.program, self.text, self.budget = program, text, budget
         self.tables = self.program.tables
+        self.edges, self.states, self.symbols = (
+            self.tables.edges,
+            self.tables.states,
+            self.tables.symbols,
+        )
         self.store = Store(self.tables, self.program.empties, keeps_all)
         self.scanner = Scanner(self.program.terminals, self.store, text, blind_from >= 0)
         self.waiting = Waiting(self.tables)
@@ -68,7 +74,7 @@ class Chart:
         self.store.add_origin(start, start)
         self.waiting.close()
         self._open(start)
-        if self.tables.states[1].edges:  # Unless rule 0, and so the language, is empty.
+        if self.states[1].edges:  # Unless rule 0, and so the language, is empty.
             self._extend(0, 0, 0, 0)
         while True:
             self._complete()
@@ -94,7 +100,7 @@ class Chart:
             found = self.store.nodes[node]
             if found.cost != cost or found.rank != rank:
                 continue  # It was improved, and so queued again.
-            symbol = self.tables.states[found.state].completes
+            symbol = self.states[found.state].completes
             self.completions += 1
             if symbol < 0:
                 self._follow_silent_edges(node)
@@ -108,26 +114,25 @@ class Chart:
 
     def _close(self) -> int:
         """Files the set's items under what they wait for, and scans for that."""
-        tables, store, scanner = self.tables, self.store, self.scanner
+        store, scanner = self.store, self.scanner
         last_node, self.last_origins = store.node_count, store.origin_count
         for skipping in range(scanner.skipping_count):
+            waiting_before = self.waiting.count
             for node in range(self.first_node, last_node):
                 state = store.nodes[node].state
-                for edge in range(tables.states[state].edges, tables.states[state].silent_edges):
-                    symbol = tables.edges[edge].symbol
-                    if tables.edges[edge].gap == skipping and self._fits(
-                        tables.symbols[symbol].first, tables.symbols[symbol].first_row
+                for edge in range(self.states[state].edges, self.states[state].silent_edges):
+                    symbol = self.edges[edge].symbol
+                    if self.edges[edge].gap == skipping and self._fits(
+                        self.symbols[symbol].first, self.symbols[symbol].first_row
                     ):
                         self.waiting.add(symbol, edge, node)
-            if not self.waiting.has_open_waiters():
+            if self.waiting.count == waiting_before:
                 continue
             store.add_origin(self.end, scanner.starts[skipping])
             origin = self.waiting.close()
             for index in range(scanner.count):
                 candidate = scanner.candidates[index]
-                if candidate.skipping == skipping and self.waiting.predicts(
-                    origin, candidate.terminal
-                ):
+                if candidate.skipping == skipping and self._predicts(origin, candidate.terminal):
                     scanner.scan(index, origin)
         for token in range(last_node, store.node_count):
             self.tokens.push(store.nodes[token].end, 0.0, 0, token)
@@ -143,19 +148,28 @@ class Chart:
 
     def _advance(self, symbol: int, origin: int, child: int) -> int:
         """Moves all that waits for a symbol at an origin, or is predicted there, over a child."""
-        tables, waiting = self.tables, self.waiting
-        first, last = waiting.first(origin, symbol), waiting.last(origin, symbol)
+        shelf = self.waiting.shelves[origin]
+        first = self.waiting.first(origin, symbol) if shelf.mask else shelf.first
+        last = (
+            self.waiting.last(origin, symbol)
+            if shelf.mask
+            else self.waiting.shelves[origin + 1].first
+        )
         for index in range(first, last):
-            waiter = waiting.waiters[index]
+            waiter = self.waiting.waiters[index]
             if waiter.symbol == symbol:
                 self._extend(waiter.edge, waiter.node, child, self.store.nodes[waiter.node].origin)
-        for index in range(tables.symbols[symbol].corners, tables.symbols[symbol + 1].corners):
-            corner = tables.corners[index]
-            if waiting.predicts(origin, corner.owner):
-                pred = self.program.silent[tables.edges[corner.edge].source].anywhere
+        for index in range(self.symbols[symbol].corners, self.symbols[symbol + 1].corners):
+            corner = self.tables.corners[index]
+            if self._predicts(origin, corner.owner):
+                pred = self.program.silent[self.edges[corner.edge].source].anywhere
                 self._extend(corner.edge, pred, child, origin)
         self.work += 1 + last - first
         return self._check()
+
+    def _predicts(self, origin: int, symbol: int) -> bool:
+        row = cython.cast("Py_ssize_t", origin) * self.waiting.words
+        return (self.waiting.predicted[row + (symbol >> 6)] >> (symbol & 63)) & 1 != 0
 
     def _jump(self, symbol: int, origin: int, child: int) -> bool:
         """Goes straight to the top of a Leo chain, if there is one."""
@@ -165,41 +179,43 @@ class Chart:
         if step < 0 or self.store.steps[step].up < 0:
             return False
         top = self.store.steps[self.store.steps[step].top]
-        state = self.tables.edges[top.edge].target
-        if self._fits(self.tables.states[state].viable, self.tables.states[state].viable_row):
+        state = self.edges[top.edge].target
+        if self._fits(self.states[state].viable, self.states[state].viable_row):
             cost = self.store.steps[step].cost + self.store.nodes[child].cost
             rank = self.store.steps[step].rank + self.store.nodes[child].rank
             self._add(state, top.origin, -1, step, child, cost, rank)
         return True
 
     def _follow_silent_edges(self, node: int) -> int:
-        tables, found = self.tables, self.store.nodes[node]
-        at_end = self.scanner.starts[self.program.outer_skipping] >= len(self.text)
+        found = self.store.nodes[node]
+        at_end = self.scanner.starts[self.program.outer_skipping] >= self.text.length
         for edge in range(
-            tables.states[found.state].silent_edges, tables.states[found.state + 1].edges
+            self.states[found.state].silent_edges, self.states[found.state + 1].edges
         ):
-            symbol, child = tables.edges[edge].symbol, 0
+            symbol, child = self.edges[edge].symbol, 0
             if symbol >= 0:
-                empty = self.program.silent[tables.symbols[symbol].final]
+                empty = self.program.silent[self.symbols[symbol].final]
                 child = empty.at_end if at_end else empty.anywhere
-            if child >= 0 and (at_end or tables.edges[edge].step != _AT_END):
+            if child >= 0 and (at_end or self.edges[edge].step != _AT_END):
                 self._extend(edge, node, child, found.origin)
         return 0
 
     def _extend(self, edge: int, pred: int, child: int, origin: int) -> int:
-        state = self.tables.edges[edge].target
-        if not self._fits(self.tables.states[state].viable, self.tables.states[state].viable_row):
+        state = self.edges[edge].target
+        if not self._fits(self.states[state].viable, self.states[state].viable_row):
             return 0
         if self.scoring is not None:
             return self._add_scored(edge, pred, child, origin)
-        cost, rank = self.store.cost_of(edge, pred, child), self.store.rank_of(edge, pred, child)
+        nodes = self.store.nodes
+        cost = self.edges[edge].cost + nodes[pred].cost + nodes[child].cost
+        rank = self.edges[edge].elements + nodes[pred].rank + nodes[child].rank
         return self._add(state, origin, edge, pred, child, cost, rank)
 
     def _add_scored(self, edge: int, pred: int, child: int, origin: int) -> int:
         """Adds an item for each head that the table estimators allow."""
         assert self.scoring is not None
         cost, rank = self.store.cost_of(edge, pred, child), self.store.rank_of(edge, pred, child)
-        state = self.tables.edges[edge].target
+        state = self.edges[edge].target
         for index in range(self.scoring.extend(self.store, edge, pred, child, origin, self.end)):
             self.head, self.extra = self.scoring.moves[index].head, self.scoring.moves[index].cost
             self._add(state, origin, edge, pred, child, cost + self.extra, rank)
@@ -211,16 +227,17 @@ class Chart:
         slot = self._slot(state, origin, self.head)
         node: int = self.index[slot]
         if node < self.first_node:
-            node = self.index[slot] = self.store.add_node(state, origin, self.end, cost, rank)
-            self.store.attach(node, edge, pred, child, self.extra)
+            node = self.index[slot] = self.store.add_item(
+                state, origin, self.end, cost, rank, edge, pred, child, self.extra
+            )
             if self.scoring is not None:
                 self.scoring.note(node, self.head)
             if 2 * (node - self.first_node) > self.mask:
                 self._grow_index()
         elif not self.store.offer(node, edge, pred, child, self.extra, cost, rank):
             return 0
-        found = self.tables.states[state]
-        if found.completes >= 0 or found.silent_edges < self.tables.states[state + 1].edges:
+        found = self.states[state]
+        if found.completes >= 0 or found.silent_edges < self.states[state + 1].edges:
             self.agenda.push(-origin, cost, rank, node)
         return 0
 

@@ -1,5 +1,6 @@
 """Says why a text has no reading, in the user's words."""
 
+from modelcc.engine.characters import Characters
 from modelcc.engine.chart import Chart
 from modelcc.engine.program import Program
 from modelcc.errors import END_OF_INPUT, ParseError, found_at, quoted
@@ -26,7 +27,7 @@ def name_of(terminal: Terminal) -> str:
 def parse_error(program: Program, window: Span, budget: Budget, furthest: int) -> ParseError:
     """Look-ahead has dropped what was expected, so the text is read again without it there."""
     text = window.text
-    chart = Chart(program, text, budget, False, None, furthest)
+    chart = Chart(program, Characters(text), budget, False, None, furthest)
     chart.run()
     offset, numbers = chart.expectations()
     expected = [program.tables.grammar.terminals[number] for number in numbers]

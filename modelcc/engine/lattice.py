@@ -4,6 +4,7 @@ import heapq
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from modelcc.engine.characters import Characters
 from modelcc.engine.failure import name_of
 from modelcc.engine.program import Program
 from modelcc.engine.scanner import Scanner
@@ -32,7 +33,8 @@ class LexicalGraph:
     """
 
     def __init__(self, program: Program, text: str, budget: Budget) -> None:
-        self._start = program.start_of(text)
+        characters = Characters(text)
+        self._start = program.start_of(characters)
         self._complete: set[int] = set()
         found: dict[tuple[Any, ...], LexicalToken] = {}
         after: dict[int, dict[tuple[Any, ...], None]] = {}
@@ -42,8 +44,8 @@ class LexicalGraph:
             if position in after:
                 continue
             budget.check(len(found))
-            tokens = _tokens_after(program, text, position)
-            if program.terminals.skippers[program.outer_skipping].skip(text, position) >= len(text):
+            tokens = _tokens_after(program, characters, position)
+            if program.skip(characters, position) == len(text):
                 self._complete.add(position)
             after[position] = dict.fromkeys(tokens)
             found.update(tokens)
@@ -75,11 +77,13 @@ class LexicalGraph:
         return f"<LexicalGraph of {len(self.tokens)} tokens>"
 
 
-def _tokens_after(program: Program, text: str, position: int) -> dict[Any, LexicalToken]:
+def _tokens_after(
+    program: Program, characters: Characters, position: int
+) -> dict[Any, LexicalToken]:
     """Keyed so that a token found under two skippings, or for two members, is one token."""
     store = Store(program.tables, None, False)
-    scanner = Scanner(program.terminals, store, text, False)
-    tokens = {}
+    scanner = Scanner(program.terminals, store, characters, False)
+    tokens, text = {}, characters.text
     for candidate in range(scanner.look(position)):
         first, start = store.node_count, scanner.start_of(candidate)
         scanner.scan(candidate, -1)

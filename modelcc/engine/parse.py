@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from modelcc.engine.characters import Characters
 from modelcc.engine.chart import Chart
 from modelcc.engine.failure import parse_error
 from modelcc.engine.program import Program
@@ -13,7 +14,7 @@ from modelcc.forest.graph import Graph
 from modelcc.forest.outline import Outline
 from modelcc.forest.recipes import Recipe
 from modelcc.grammar.data import Grammar
-from modelcc.limits import Budget, Limits
+from modelcc.limits import Budget, Limits, collector_paused
 from modelcc.model.records import Token
 from modelcc.text import Span
 
@@ -66,7 +67,7 @@ class Parse:
 
     def fill_chart(self, keeps_all: bool) -> None:
         program = self.language.program
-        chart = Chart(program, self.text, self.budget, keeps_all, self.scoring)
+        chart = Chart(program, Characters(self.text), self.budget, keeps_all, self.scoring)
         self.root = chart.run()
         if self.root < 0:
             furthest = chart.end
@@ -78,12 +79,9 @@ class Parse:
     def _error(self, furthest: int) -> ParseError:
         program, end = self.language.program, furthest
         if self.scoring is not None:
-            chart = Chart(program, self.text, self.budget, False)
+            chart = Chart(program, Characters(self.text), self.budget, False)
             if chart.run() >= 0:
-                start = min(
-                    program.terminals.skippers[program.outer_skipping].skip(self.text, end),
-                    len(self.text),
-                )
+                start = program.skip(Characters(self.text), end)
                 problem = "the table estimators give every reading up to here probability 0"
                 return ParseError(self.span(start, start), problem)
             end = chart.end
@@ -93,12 +91,19 @@ class Parse:
     def is_ambiguous(self) -> bool:
         return self.store.has_merges and bool(self.store.ambiguous_nodes(self.root))
 
+    @property
+    def is_large(self) -> bool:
+        return self.store.node_count >= 10_000
+
     def builder(self) -> Builder:
         converters = self.language.converters if self.store.keeps_all else None
         return Builder(self.store, self.language.recipes, self.window, self.budget, converters)
 
     def build(self, derivation: int, outline: Outline | None = None) -> Any:
-        return self.builder().build(derivation, outline)
+        if not self.is_large:
+            return self.builder().build(derivation, outline)
+        with collector_paused():
+            return self.builder().build(derivation, outline)
 
     def span(self, start: int, end: int) -> Span:
         return self.window.part(start, end)
@@ -119,7 +124,7 @@ class Parse:
 
     def _explicit_error(self, cls: type, end: int) -> ParseError:
         program = self.language.program
-        start = program.terminals.skippers[program.outer_skipping].skip(self.text, end)
+        start = program.skip(Characters(self.text), end)
         problem = (
             f"this could go on the {cls.__name__} before it or belong further out, "
             'and composition("explicit") asks the text to say which'

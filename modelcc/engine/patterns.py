@@ -2,6 +2,7 @@
 """Runs regexes at one position of a text: for a token, and for what is skipped before it."""
 
 import re
+from typing import Any
 
 import cython
 
@@ -9,25 +10,19 @@ from modelcc.grammar.data import Skipping
 from modelcc.grammar.regex import COLUMNS, table_for
 
 if not cython.compiled:
+    from modelcc.engine.characters import Characters
     from modelcc.memory import new_block
 
-
-def column_of(character: str) -> int:
-    """The column of a regex table for a character, with `re`'s own idea of digit, word, space."""
-    if ord(character) < 128:
-        return ord(character)
-    if character.isalnum():
-        return 128 if character.isdecimal() else 129
-    return 130 if character.isspace() else 131
+_LINE_FEED, _CARRIAGE_RETURN = 10, 13
 
 
-def is_word(character: str) -> bool:
-    return character.isalnum() or character == "_"
+def is_word(column: int) -> bool:
+    return 97 <= column | 32 <= 122 or 48 <= column <= 57 or column in (95, 128, 129)
 
 
 class Regex:
     def __init__(self, pattern: re.Pattern[str], every_length: bool = False) -> None:
-        rows, accepting, self.exact = table_for(pattern, every_length)
+        rows, accepting, self.exact_below = table_for(pattern, every_length)
         self.pattern = pattern
         self._table = new_block(cython.sizeof("int"))
         self.table = cython.cast("int*", self._table.reserve(len(rows) * COLUMNS))
@@ -44,28 +39,32 @@ class Regex:
     def can_start(self, column: int) -> bool:
         return self.table[column] != 0
 
-    def match(self, text: str, start: int, limit: int) -> int:
+    def match(self, text: Characters, start: int, limit: int) -> int:
         """The end of the one match that `re` gives, or -1 if that is none or empty."""
-        if not self.exact:
-            found = self.pattern.match(text, start, limit)
-            return found.end() if found is not None and found.end() > start else -1
-        table, row, end = self.table, 0, -1
+        table, columns, exact_below, row, end = self.table, text.columns, self.exact_below, 0, -1
         for position in range(start, limit):
-            row = table[row + column_of(text[position])]
-            if row == 0:
+            if columns[position] >= exact_below:
+                return self._match_by_re(text, start, limit)
+            following = table[row + columns[position]]
+            if following == 0:
                 break
-            if row < 0:
-                row, end = -row, position + 1
+            row = abs(following)
+            end = position + 1 if following < 0 else end
         return end
 
-    def every_end(self, text: str, start: int) -> list[int]:
+    def _match_by_re(self, text: Characters, start: int, limit: int) -> int:
+        found = self.pattern.match(text.text, start, limit)
+        return found.end() if found is not None and found.end() > start else -1
+
+    def every_end(self, text: Characters, start: int) -> list[int]:
         """The ends of all the matches that are not empty, shortest first."""
-        row, ends = 0, []
-        for position in range(start, len(text)):
-            entry = self.table[row + column_of(text[position])]
+        row, ends, is_exact = 0, [], True
+        for position in range(start, text.length):
+            entry = self.table[row + text.columns[position]]
+            is_exact = is_exact and text.columns[position] < self.exact_below
             if entry == 0:
                 break
-            if entry < 0 and (self.exact or self.pattern.fullmatch(text, start, position + 1)):
+            if entry < 0 and (is_exact or self.pattern.fullmatch(text.text, start, position + 1)):
                 ends.append(position + 1)
             row = abs(entry)
         return ends
@@ -73,28 +72,34 @@ class Regex:
 
 class Skipper:
     def __init__(self, skipping: Skipping) -> None:
-        self.regexes = [Regex(pattern) for pattern in skipping.regexes]
-        self.keeps_lines = skipping.keeps_lines
+        regexes = [Regex(pattern) for pattern in skipping.regexes]
+        self.first: Any = regexes[0] if regexes else None
+        self.regexes, self.keeps_lines = regexes[1:], skipping.keeps_lines
         self._opens = new_block(1)
         self.opens = cython.cast("char*", self._opens.zeroed(COLUMNS))
-        for regex in self.regexes:
+        for regex in regexes:
             for column in range(COLUMNS):
                 self.opens[column] |= regex.can_start(column)
 
-    def skip(self, text: str, position: int) -> int:
+    def skip(self, text: Characters, position: int) -> int:
         """Where the next token would start."""
-        while position < len(text) and self.opens[column_of(text[position])]:
-            limit = _line_limit(text, position) if self.keeps_lines else len(text)
-            for regex in self.regexes:
-                end = regex.match(text, position, limit)
-                if end >= 0:
-                    position = end
-                    break
-            else:
+        while position < text.length and self.opens[text.columns[position]]:
+            limit = _line_limit(text, position) if self.keeps_lines else text.length
+            end = self.first.match(text, position, limit)
+            end = end if end >= 0 else self._match_others(text, position, limit)
+            if end < 0:
                 break
+            position = end
         return position
 
-    def blank_lines(self, text: str, position: int) -> int:
+    def _match_others(self, text: Characters, position: int, limit: int) -> int:
+        for regex in self.regexes:
+            end = regex.match(text, position, limit)
+            if end >= 0:
+                return end
+        return -1
+
+    def blank_lines(self, text: Characters, position: int) -> int:
         """Past the whole lines from here that hold nothing but skipped text."""
         while True:
             end = past_line_end(text, self.skip(text, position))
@@ -103,19 +108,22 @@ class Skipper:
             position = end
 
 
-def _line_limit(text: str, position: int) -> int:
+def _line_limit(text: Characters, position: int) -> int:
     """The next line end, if there is only white space before it; else the end of the text."""
-    for index in range(position, len(text)):
-        if text[index] == "\n" or text[index] == "\r":
+    for index in range(position, text.length):
+        column = text.columns[index]
+        if column in (_LINE_FEED, _CARRIAGE_RETURN):
             return index
-        if not text[index].isspace():
+        if column > 32 and column != 130:
             break
-    return len(text)
+    return text.length
 
 
-def past_line_end(text: str, position: int) -> int:
+def past_line_end(text: Characters, position: int) -> int:
     """Past the line end at this position, or -1 if there is none."""
-    if position >= len(text) or (text[position] != "\n" and text[position] != "\r"):
+    if position >= text.length or text.columns[position] not in (_LINE_FEED, _CARRIAGE_RETURN):
         return -1
-    is_pair = text[position] == "\r" and position + 1 < len(text) and text[position + 1] == "\n"
+    is_pair = (
+        text.columns[position] == _CARRIAGE_RETURN and text.columns[position + 1] == _LINE_FEED
+    )
     return position + 2 if is_pair else position + 1

@@ -1,4 +1,5 @@
 cimport cython
+from modelcc.engine.characters cimport Characters
 from modelcc.engine.terminals cimport Terminals
 from modelcc.forest.store cimport Store
 from modelcc.grammar.tables cimport Tables
@@ -18,4 +19,4 @@ cdef class Program:
     cdef Silent* silent
     cdef Block _silent
 
-    cpdef int start_of(self, str text) except -1
+    cpdef int start_of(self, Characters text) except -1

@@ -6,6 +6,7 @@ from modelcc.forest.empties import find_empties
 from modelcc.grammar.data import Grammar
 
 if not cython.compiled:
+    from modelcc.engine.characters import Characters
     from modelcc.engine.terminals import Terminals
     from modelcc.grammar.tables import Tables
     from modelcc.memory import new_block
@@ -24,9 +25,13 @@ class Program:
             self.silent[state].anywhere = anywhere.get(state, -1)
             self.silent[state].at_end = at_end.get(state, -1)
 
-    def start_of(self, text: str) -> int:
+    def skip(self, text: Characters, position: int) -> int:
+        """Past what is skipped outside the root."""
+        return min(self.terminals.skippers[self.outer_skipping].skip(text, position), text.length)
+
+    def start_of(self, text: Characters) -> int:
         """Where reading starts: after a byte order mark, and blank lines if lines matter."""
-        start = 1 if len(text) and text[0] == "\ufeff" else 0
+        start = 1 if text.length and text.text[0] == "\ufeff" else 0
         if self.skips_blank_lines:
             return self.terminals.skippers[self.outer_skipping].blank_lines(text, start)
         return start

@@ -11,6 +11,7 @@ from modelcc.errors import ModelError, quoted
 from modelcc.text import Default, Match
 
 if not cython.compiled:
+    from modelcc.engine.characters import Characters
     from modelcc.engine.patterns import past_line_end
     from modelcc.engine.terminals import Pattern, Terminals, bucket_of
     from modelcc.forest.store import Store
@@ -26,7 +27,9 @@ class Scanner:
     `rejections`, if it is kept, says why a pattern's match at an offset did not count.
     """
 
-    def __init__(self, terminals: Terminals, store: Store, text: str, explains: bool) -> None:
+    def __init__(
+        self, terminals: Terminals, store: Store, text: Characters, explains: bool
+    ) -> None:
         self.terminals, self.store, self.text = terminals, store, text
         self.rejections: dict[int, str] | None = {} if explains else None
         self.has_weights = False
@@ -42,10 +45,12 @@ class Scanner:
         for skipping in range(self.skipping_count):
             skipper = terminals.skippers[skipping]
             start = self.starts[skipping] = skipper.skip(text, position)
-            if start >= len(text):
-                self._add_candidate(0, skipping, len(text) + 1)
+            if start >= text.length:
+                self._add_candidate(0, skipping, text.length + 1)
                 continue
-            bucket = bucket_of(text[start])
+            bucket = (
+                text.columns[start] if text.columns[start] < 128 else bucket_of(text.text[start])
+            )
             for index in range(terminals.buckets[bucket], terminals.buckets[bucket + 1]):
                 terminal = terminals.candidates[index]
                 if terminals.terminals[terminal].spelling < 0 and not (
@@ -86,13 +91,36 @@ class Scanner:
             for each in pattern.regex.every_end(self.text, start):
                 self._add_token(pattern, terminal, origin, start, each, 0.0, _TEXT)
             return 0
-        end = pattern.regex.match(self.text, start, len(self.text))
+        end = pattern.regex.match(self.text, start, self.text.length)
         if end >= 0 and self.terminals.has_lines and past_line_end(self.text, end - 1) > end:
             end = pattern.regex.match(self.text, start, end - 1)  # It took the CR of a CRLF.
-        return 0 if end < 0 else self._add_token(pattern, terminal, origin, start, end, 0.0, _TEXT)
+        if end < 0:
+            return 0
+        is_number = pattern.tries_int and pattern.keywords is None and pattern.shadows is None
+        number = self._number(pattern, start, end) if is_number else None
+        if number is not None:
+            return self._store_token(terminal, origin, end, 0.0, 0, number)
+        return self._add_token(pattern, terminal, origin, start, end, 0.0, _TEXT)
+
+    def _number(self, pattern: Pattern, start: int, end: int) -> Any:
+        """A plain number's value, with no string or failed `int` on the way; else `None`."""
+        columns, total, points = self.text.columns, 0, 0
+        first = start + (columns[start] == 45)  # A minus sign.
+        for position in range(first, end):
+            if columns[position] == 46:  # A point.
+                points += 1
+            elif 48 <= columns[position] <= 57 and position < first + 18:
+                total = 10 * total + columns[position] - 48
+            else:
+                return None
+        if end - first == points or points > pattern.tries_float:
+            return None
+        if points:
+            return float(self.text.text[start:end])
+        return total if first == start else -total
 
     def _run_matcher(self, pattern: Pattern, terminal: int, origin: int, start: int) -> int:
-        for end, probability, value in _matches(pattern.token, self.text, start):
+        for end, probability, value in _matches(pattern.token, self.text.text, start):
             self.has_weights |= probability < 1
             self._add_token(pattern, terminal, origin, start, end, -math.log(probability), value)
         return 0
@@ -107,7 +135,7 @@ class Scanner:
         cost: float,
         value: Any,
     ) -> int:
-        word = self.text[start:end]
+        word = self.text.text[start:end]
         if pattern.keywords is not None:  # noqa: SIM102
             if (word.casefold() if pattern.ignore_case else word) in pattern.keywords:
                 return self._reject(start, "it is a keyword")
@@ -119,6 +147,11 @@ class Scanner:
         except ValueError as error:
             return self._reject(start, f"{quoted(word)} is no {pattern.token.name}: {error}")
         rank = _SHADOWING if pattern.shadows is not None and word in pattern.shadows else 0
+        return self._store_token(terminal, origin, end, cost, rank, value)
+
+    def _store_token(
+        self, terminal: int, origin: int, end: int, cost: float, rank: int, value: Any
+    ) -> int:
         node = self.store.add_node(-2 - terminal, origin, end, cost, rank)
         self.store.nodes[node].link = len(self.store.values)
         self.store.values.append(value)

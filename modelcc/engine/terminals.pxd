@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t
-from modelcc.engine.patterns cimport Regex, Skipper, column_of, is_word, past_line_end
+from modelcc.engine.characters cimport Characters
+from modelcc.engine.patterns cimport Regex, Skipper, is_word, past_line_end
 from modelcc.memory cimport Block, new_block
 
 cdef struct Terminal:
@@ -13,7 +14,8 @@ cdef struct Terminal:
 
 cdef int _SPACE
 cdef int bucket_of(Py_UCS4 character) noexcept
-cdef int _folded(Py_UCS4 character) except -1
+cdef int _folded(int code) except -1
+cdef bint _is_inside_word(Characters text, int offset) noexcept
 
 @cython.final
 cdef class Pattern:
@@ -21,7 +23,7 @@ cdef class Pattern:
     cdef Regex regex
     cdef object convert, parse
     cdef frozenset keywords, shadows
-    cdef bint every_length, ignore_case
+    cdef bint every_length, ignore_case, tries_int, tries_float
 
 @cython.final
 cdef class Terminals:
@@ -37,5 +39,5 @@ cdef class Terminals:
     cdef int _spell(self, int number, object literal, int at) except -1
     @cython.locals(pattern=Pattern)
     cdef object _buckets_of(self, int number, object terminal)
-    @cython.locals(skipper=Skipper)
-    cdef int match_fixed(self, int terminal, str text, int start) except -2
+    @cython.locals(skipper=Skipper, code=int)
+    cdef int match_fixed(self, int terminal, Characters text, int start) except -2

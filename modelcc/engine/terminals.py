@@ -9,8 +9,10 @@ import cython
 
 from modelcc.grammar.data import Grammar, LineBreak, Literal
 from modelcc.model.records import Token
+from modelcc.model.scalars import FirstOf
 
 if not cython.compiled:
+    from modelcc.engine.characters import Characters
     from modelcc.engine.patterns import Regex, Skipper, is_word, past_line_end
     from modelcc.memory import new_block
 
@@ -23,8 +25,7 @@ def bucket_of(character: str) -> int:
     return ord(character) if ord(character) < 128 else 128 + (ord(character) & 127)
 
 
-def _folded(character: str) -> int:
-    code = ord(character)
+def _folded(code: int) -> int:
     if code < 128:
         return code + 32 if 65 <= code <= 90 else code
     return ord(chr(code).casefold() if len(chr(code).casefold()) == 1 else chr(code).lower()[0])
@@ -40,6 +41,11 @@ class Pattern:
     def __init__(self, token: Token, literals: list[str], ignore_case: bool) -> None:
         source = token.source
         self.token, self.convert, self.parse = token, token.convert, token.parse
+        self.tries_int = token.convert is None and (
+            token.parse is int
+            or (isinstance(token.parse, FirstOf) and token.parse.parsers[0] is int)
+        )
+        self.tries_float = token.parse == FirstOf((int, float))
         self.every_length, self.ignore_case = token.every_length, ignore_case
         self.regex = Regex(source, token.every_length) if isinstance(source, re.Pattern) else None
         keywords = [text.casefold() if ignore_case else text for text in literals]
@@ -83,7 +89,7 @@ class Terminals:
         self.terminals[number].whole_word = literal.whole_word
         self.terminals[number].rank = -_words_in(literal.text) << 32
         for character in literal.text:
-            code = _folded(character) if self.ignore_case else ord(character)
+            code = _folded(ord(character)) if self.ignore_case else ord(character)
             self.characters[at] = _SPACE if character == " " and len(literal.words) > 1 else code
             at += 1
         return at
@@ -122,7 +128,7 @@ class Terminals:
                 size += 1
             self.buckets[bucket + 1] = size
 
-    def match_fixed(self, terminal: int, text: str, start: int) -> int:
+    def match_fixed(self, terminal: int, text: Characters, start: int) -> int:
         """The end of a literal or a line break that starts here, or -1."""
         found = self.terminals[terminal]
         if found.is_line_break:
@@ -131,21 +137,22 @@ class Terminals:
         end = start
         for index in range(found.spelling, found.spelling + found.length):
             if self.characters[index] == _SPACE:
-                skipper = self.skippers[found.skipping]
-                if end < len(text) and is_word(text[end]) and is_word(text[end - 1]):
+                if _is_inside_word(text, end):
                     return -1
+                skipper = self.skippers[found.skipping]
                 end = skipper.skip(text, end)
-            elif end == len(text):
-                return -1
-            elif self.characters[index] == (
-                _folded(text[end]) if self.ignore_case else ord(text[end])
+                continue
+            code = text.columns[end] if text.columns[end] < 128 else ord(text.text[end])
+            if end == text.length or self.characters[index] != (
+                _folded(code) if self.ignore_case else code
             ):
-                end += 1
-            else:
                 return -1
-        if found.whole_word and end < len(text) and is_word(text[end]) and is_word(text[end - 1]):
-            return -1
-        return end
+            end += 1
+        return -1 if found.whole_word and _is_inside_word(text, end) else end
+
+
+def _is_inside_word(text: Characters, offset: int) -> bool:
+    return is_word(text.columns[offset - 1]) and is_word(text.columns[offset])
 
 
 def _words_in(literal: str) -> int:

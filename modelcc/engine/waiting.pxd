@@ -24,7 +24,6 @@ cdef class Waiting:
     cdef Block _waiters, _shelves, _buckets, _predicted
 
     cdef int add(self, int symbol, int edge, int node) except -1
-    cdef bint has_open_waiters(self) noexcept
     cdef int close(self) except -1
     cdef int _sort(self, int origin) except -1
     cpdef bint predicts(self, int origin, int symbol) noexcept

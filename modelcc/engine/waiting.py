@@ -33,9 +33,6 @@ class Waiting:
         self.count += 1
         return 0
 
-    def has_open_waiters(self) -> bool:
-        return self.count > self.shelves[self.origin_count].first
-
     def close(self) -> int:
         origin, words = self.origin_count, self.words
         if origin + 1 >= self._shelves.capacity:

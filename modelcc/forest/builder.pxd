@@ -31,16 +31,15 @@ cdef class Builder:
     cdef Block _slots, _frames
 
     cpdef object build(self, int root, Outline outline=*)
-    cdef object _read(self, int root)
     cpdef object value(self, int edge, int token)
-    cdef int _first_link(self, int node) except -1
+    cdef inline int _first_link(self, int node) except -1
     cpdef dict sketch(self, Recipe recipe, object reads)
-    cdef int push(self, object value, int slot) except -1
+    cdef inline int push(self, object value, int slot) except -1
     cdef int _enter(self, int node, int slot, int resume, int at) except -1
     @cython.locals(recipe=Recipe)
     cdef int _leave(self) except -1
     cdef object make(self, Recipe recipe, int base, int start, int end)
-    cdef object _field(self, Recipe recipe, int field)
+    cdef inline object _field(self, Recipe recipe, int field)
     @cython.locals(name=Name)
     cdef object _name(self, Recipe recipe)
     @cython.locals(items=list)

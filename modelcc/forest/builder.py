@@ -11,7 +11,7 @@ import cython
 from attrs import NOTHING
 
 from modelcc.grammar.data import Action
-from modelcc.limits import Budget, collector_paused
+from modelcc.limits import Budget
 from modelcc.text import Span
 
 if not cython.compiled:
@@ -55,12 +55,6 @@ class Builder:
     def build(self, root: int, outline: Outline | None = None) -> Any:
         """The element of a derivation. An `outline` is told of each element in it."""
         self.outline = outline
-        if self.store.node_count < 10_000:
-            return self._read(root)
-        with collector_paused():
-            return self._read(root)
-
-    def _read(self, root: int) -> Any:
         store = self.store
         self.depth = 0
         node = self._enter(root, 0, 0, 0)

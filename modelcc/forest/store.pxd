@@ -48,6 +48,10 @@ cdef class Store:
     cdef int _copy_empties(self, Store empties) except -1
     cpdef int add_node(self, int state, int origin, int end, double cost, int64_t rank) except -1
     cdef int add_link(self, int edge, int pred, int child, double extra, int following) except -1
+    cdef int add_item(
+        self, int state, int origin, int end, double cost, int64_t rank,
+        int edge, int pred, int child, double extra,
+    ) except -1
     cdef int add_origin(self, int after, int start) except -1
     cdef int add_step(self, int edge, int pred, int origin, int up) except -1
     cpdef int derive(self, int like, int link, int pred, int child) except -1

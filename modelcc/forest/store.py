@@ -84,6 +84,23 @@ class Store:
         self.link_count += 1
         return link
 
+    def add_item(
+        self,
+        state: int,
+        origin: int,
+        end: int,
+        cost: float,
+        rank: int,
+        edge: int,
+        pred: int,
+        child: int,
+        extra: float,
+    ) -> int:
+        """A node with its first link."""
+        node = self.add_node(state, origin, end, cost, rank)
+        self.nodes[node].link = self.add_link(edge, pred, child, extra, -1)
+        return node
+
     def add_origin(self, after: int, start: int) -> int:
         origin = self.origin_count
         if origin == self._origins.capacity:

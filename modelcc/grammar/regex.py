@@ -26,14 +26,17 @@ _REPEATS = {_constants.MAX_REPEAT, _constants.MIN_REPEAT, _constants.POSSESSIVE_
 
 
 class Table(NamedTuple):
-    """State 0 is dead and state 1 is the start."""
+    """State 0 is dead and state 1 is the start.
+
+    The table gives `re`'s match as long as it meets only columns below `exact_below`.
+    """
 
     rows: list[list[int]]
     accepting: list[bool]
-    exact: bool
+    exact_below: int
 
 
-_EVERYTHING = Table([[0] * COLUMNS, [1] * COLUMNS], [False, True], exact=False)
+_EVERYTHING = Table([[0] * COLUMNS, [1] * COLUMNS], [False, True], exact_below=0)
 
 
 @lru_cache(maxsize=512)
@@ -50,7 +53,7 @@ class _Threads:
     def __init__(self) -> None:
         self._masks: list[int | None] = [0]
         self._next: list[list[int]] = [[]]
-        self.exact = True
+        self.exact = self.is_exact_beyond_ascii = True
 
     def sequence(self, items: Any, then: int, flags: int) -> int:
         for operator, argument in reversed(list(items)):
@@ -103,12 +106,11 @@ class _Threads:
     def _mask(self, operator: Any, argument: Any, flags: int) -> int:
         if operator is _constants.LITERAL and argument < 128 and not flags & re.IGNORECASE:
             return 1 << int(argument)
-        state = _parser.State()
-        state.flags = flags
-        atom = _compiler.compile(_parser.SubPattern(state, [(operator, argument)]))
-        mask = sum(1 << found.start() for found in atom.finditer(_SAMPLES))
+        mask = _columns_matching(
+            operator, tuple(argument) if type(argument) is list else argument, flags
+        )
         if flags & re.IGNORECASE or _names_wide_character(operator, argument):
-            self.exact = False
+            self.is_exact_beyond_ascii = False
             return mask | _BEYOND_ASCII
         return mask
 
@@ -146,7 +148,16 @@ class _Threads:
             rows.append([targets[group] for group in group_of])
             if len(states) > _MOST_STATES:
                 return _EVERYTHING
-        return Table(rows, [_MATCH in state for state in states], self.exact)
+        exact_below = 0 if not self.exact else COLUMNS if self.is_exact_beyond_ascii else 128
+        return Table(rows, [_MATCH in state for state in states], exact_below)
+
+
+@lru_cache(maxsize=512)
+def _columns_matching(operator: Any, argument: Any, flags: int) -> int:
+    state = _parser.State()
+    state.flags = flags
+    atom = _compiler.compile(_parser.SubPattern(state, [(operator, argument)]))
+    return sum(1 << found.start() for found in atom.finditer(_SAMPLES))
 
 
 def _names_wide_character(operator: Any, argument: Any) -> bool:

@@ -4,16 +4,14 @@ import json
 import lzma
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Self
 
 import attrs
 
-from modelcc import Annotation, Lexicon, ModelError, omit, pattern, probability, repeat
+from modelcc import Lexicon, ModelError, Syntax, omit, pattern, probability, repeat
 from modelcc.languages import xbar
 
 FORMAT_VERSION = 1
-
-Syntax: TypeAlias = dict[Any, list[Annotation]]
 
 
 @attrs.frozen

@@ -15,7 +15,7 @@ from modelcc.model.namespace import latest_definition
 from modelcc.model.records import Option, Parameter
 
 A = TypeVar("A", bound=Annotation)
-Syntax: TypeAlias = Mapping[Any, Sequence[Annotation]]
+Syntax: TypeAlias = dict[Any, list[Annotation]]
 """Maps a class, or a `(class, "member")` pair, to annotations that replace those of their kind."""
 
 _PLUMBING: set[object] = {*Element.__mro__, ABC, Generic, Protocol}
@@ -44,7 +44,7 @@ def delimiters(
 class Hierarchy:
     """Answers questions about classes, under one `syntax` mapping."""
 
-    def __init__(self, syntax: Syntax) -> None:
+    def __init__(self, syntax: Mapping[Any, Any]) -> None:
         self._syntax = {place: _checked(place, given) for place, given in syntax.items()}
         self._own: dict[type, list[Annotation]] = {}
         self._subclasses: dict[type, list[type]] = {}
@@ -64,7 +64,7 @@ class Hierarchy:
                 return found
         return None
 
-    def functions(self, cls: type) -> list[Function]:
+    def functions(self, cls: type) -> list[Function[Any]]:
         """The hooks, summaries and setups that a class has or inherits, base classes' first."""
         declared = [found for base in reversed(cls.__mro__) for found in self.own(base)]
         return [*(f for f in declared if isinstance(f, Function)), *decorated_methods(cls)]

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from types import MethodType
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from modelcc.errors import ModelError
 from modelcc.model.base import Annotation
@@ -14,39 +14,42 @@ KNOWN_SUMMARIES: ContextVar[Any] = ContextVar("KNOWN_SUMMARIES", default=None)
 members' then takes constant time, and does not recurse on the depth of the text."""
 
 
-class Function(Annotation):
+R = TypeVar("R")
+
+
+class Function(Annotation, Generic[R]):
     """An annotation that is a function. It can decorate a method, which stays callable."""
 
     on_class = True
     adds_up = True
 
-    def __init__(self, function: Callable[..., Any], /) -> None:
+    def __init__(self, function: Callable[..., R], /) -> None:
         if not callable(function):
             hint = f"put @{self.name} on a method, or write {self.name}(function)"
             raise ModelError(self.name, f"{function!r} is not a function", hint)
         self.function = function
 
-    def __get__(self, element: object, owner: type | None = None) -> Callable[..., Any]:
+    def __get__(self, element: object, owner: type | None = None) -> Callable[..., R]:
         return self.function if element is None else MethodType(self.function, element)
 
 
-class constraint(Function):
+class constraint(Function[R]):
     """Keeps a reading only if `test(element, context)` is true. `context` may be left out."""
 
     on_member = True
 
 
-class estimator(Function):
+class estimator(Function[R]):
     """What `probability(function)` gives."""
 
     on_member = True
 
 
-class setup(Function):
+class setup(Function[R]):
     """Runs once on each element of a reading that is handed out, children first, once linked."""
 
 
-class summary(Function):
+class summary(Function[R]):
     """Promises that hooks further out depend on an element only through this method's value.
 
     The value is hashable. It comes from tokens and the members' summaries, never a reference.
@@ -54,12 +57,12 @@ class summary(Function):
     """
 
     def __init__(
-        self, function: Callable[..., Any], /, *, only_for: Iterable[Any] | None = None
+        self, function: Callable[..., R], /, *, only_for: Iterable[Any] | None = None
     ) -> None:
         super().__init__(function)
-        self.only_for = None if only_for is None else tuple(only_for)
+        self.only_for = _functions(only_for)
 
-    def __get__(self, element: object, owner: type | None = None) -> Callable[..., Any]:
+    def __get__(self, element: object, owner: type | None = None) -> Callable[..., R]:
         return self.function if element is None else MethodType(self._known, element)
 
     def _known(self, element: object) -> Any:
@@ -67,6 +70,14 @@ class summary(Function):
         if known is None:
             return self.function(element)
         return known[key] if key in known else known.compute(element, self.function)
+
+
+def _functions(hooks: Any) -> tuple[Any, ...] | None:
+    """Hooks may be given as their annotations, and one alone without a list."""
+    if hooks is None:
+        return None
+    given = [hooks] if callable(hooks) else hooks
+    return tuple(hook.function if isinstance(hook, Function) else hook for hook in given)
 
 
 class fold(Annotation):
@@ -86,7 +97,7 @@ class Unread(Annotation):
     on_member = True
 
     def __init__(self, only_for: Iterable[Any] | None = None) -> None:
-        self.only_for = None if only_for is None else tuple(only_for)
+        self.only_for = _functions(only_for)
 
     def __call__(self, *, only_for: Iterable[Any] | None = None) -> "Unread":  # type: ignore[override]
         return Unread(only_for)
@@ -99,9 +110,9 @@ unread = Unread()
 """
 
 
-def decorated_methods(cls: type) -> Iterator[Function]:
+def decorated_methods(cls: type) -> Iterator[Function[Any]]:
     """Base classes' first. A plain method that overrides one takes over its role."""
-    kinds: dict[str, type[Function]] = {}
+    kinds: dict[str, type[Function[Any]]] = {}
     for base in reversed(cls.__mro__):
         kinds |= {name: type(v) for name, v in vars(base).items() if isinstance(v, Function)}
     for name, kind in kinds.items():
@@ -109,7 +120,7 @@ def decorated_methods(cls: type) -> Iterator[Function]:
             yield kind(method)
 
 
-def takes_context(annotation: Function, where: str) -> bool:
+def takes_context(annotation: Function[Any], where: str) -> bool:
     """Whether the function has a second parameter. Raises `ModelError` if it cannot be called."""
     try:
         signature = inspect.signature(annotation.function)

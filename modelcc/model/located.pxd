@@ -1,3 +1,7 @@
+cimport cython
+
+# A source leads back to no element, so the garbage collector need not follow it.
+@cython.no_gc
 cdef class Located:
     cdef object _modelcc_source
     cdef int _modelcc_start, _modelcc_end

@@ -44,7 +44,7 @@ Namer: TypeAlias = Callable[[list[type], str | None, str], Elements]
 """From the targets of a reference, its path separator and its place, how it is written."""
 
 
-def hook_of(annotation: hooks.Function, where: str) -> Hook:
+def hook_of(annotation: hooks.Function[Any], where: str) -> Hook:
     name = hooks.name_of(annotation.function)
     return Hook(
         where if name == "<lambda>" else f"{where}.{name}",

@@ -1,13 +1,14 @@
 """Reads a root class, and every class that it reaches, into a `Model`."""
 
-import graphlib
+from collections.abc import Mapping
+from typing import Any
 
 from modelcc.errors import ModelError
 from modelcc.model import annotations as a
 from modelcc.model import hooks
 from modelcc.model.checks import calculus_of, skip_regexes, unknown_member
 from modelcc.model.fields import Field, declaration, fields_of, has_fields, own_hints
-from modelcc.model.hierarchy import Hierarchy, Syntax
+from modelcc.model.hierarchy import Hierarchy
 from modelcc.model.hints import Hint, HintReader
 from modelcc.model.members import MemberReader, hook_of
 from modelcc.model.names import Names, check_keys
@@ -33,7 +34,7 @@ from modelcc.model.records import (
 from modelcc.model.scalars import pattern_token, type_name
 
 
-def read_model(root: type, syntax: Syntax) -> Model:
+def read_model(root: type, syntax: Mapping[Any, Any]) -> Model:
     """Raises `ModelError` for whatever can be found wrong with the classes one by one."""
     return _ModelReader(Hierarchy(syntax)).read(root)
 
@@ -216,6 +217,10 @@ def _check_positions(definition: Definition) -> None:
 
 
 def _check_no_prefer_cycle(definitions: dict[type, Definition]) -> None:
+    if not any(definition.prefer for definition in definitions.values()):
+        return
+    import graphlib
+
     try:
         graphlib.TopologicalSorter({c: d.prefer for c, d in definitions.items()}).prepare()
     except graphlib.CycleError as error:

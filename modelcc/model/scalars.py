@@ -6,8 +6,6 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any, Literal, get_args, get_origin
 
-from attrs import frozen
-
 from modelcc.errors import ModelError
 from modelcc.model.annotations import pattern
 from modelcc.model.checks import token_regex
@@ -15,7 +13,12 @@ from modelcc.model.records import Constant, Token
 
 _INTEGER = r"[+-]?\d+"
 _NUMBER = r"[+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d+)?"
-_IDENTIFIER = r"[^\W\d]\w*"
+# `\w` leaves out combining marks: the accents of decomposed letters, and many scripts' vowels.
+_MARKS = (
+    r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0971-\u0df3"
+    r"\u0e31-\u0e3a\u0e47-\u0e4e\u3099\u309a"
+)
+_IDENTIFIER = rf"[^\W\d][\w{_MARKS}]*"
 
 
 def _decimal(text: str) -> Decimal:
@@ -28,11 +31,17 @@ def _decimal(text: str) -> Decimal:
 _PARSERS: dict[Any, Callable[[str], Any]] = {int: int, float: float, Decimal: _decimal, str: str}
 
 
-@frozen
-class _FirstOf:
+class FirstOf:
     """Converts text with the first parser that accepts it."""
 
-    parsers: tuple[Callable[[str], Any], ...]
+    def __init__(self, parsers: tuple[Callable[[str], Any], ...]) -> None:
+        self.parsers = parsers
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FirstOf) and self.parsers == other.parsers
+
+    def __hash__(self) -> int:
+        return hash(self.parsers)
 
     def __call__(self, text: str) -> Any:
         for parse in self.parsers[:-1]:
@@ -101,7 +110,7 @@ def _parser(hints: Sequence[Any], where: str) -> Callable[[str], Any] | None:
         return None
     strictest_first = sorted(hints, key=lambda hint: (hint is str, hint is not int))
     parsers = [_PARSERS.get(hint) or _Lookup(_constants(hint, where)) for hint in strictest_first]
-    return parsers[0] if len(parsers) == 1 else _FirstOf(tuple(parsers))
+    return parsers[0] if len(parsers) == 1 else FirstOf(tuple(parsers))
 
 
 def _constants(hint: Any, where: str) -> dict[str, Any]:

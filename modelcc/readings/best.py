@@ -6,11 +6,17 @@ from modelcc.forest.store import compare
 from modelcc.limits import collector_paused
 from modelcc.readings.ambiguity import rivalry_error
 from modelcc.search.inquiry import Inquiry, Outcome
-from modelcc.search.results import Results
 from modelcc.semantics.drafts import Draft
 
 
 def best_root(inquiry: Inquiry) -> Any:
+    if not inquiry.parse.is_large or inquiry.parse.is_ambiguous:
+        return _best_root(inquiry)
+    with collector_paused():  # Until the names and sites, which outnumber the elements, are gone.
+        return _best_root(inquiry)
+
+
+def _best_root(inquiry: Inquiry) -> Any:
     is_weighted = inquiry.parse.is_weighted or inquiry.semantics.has_estimators
     with inquiry.summaries.in_use():
         found = _obvious(inquiry, is_weighted) or _searched(inquiry, is_weighted)
@@ -18,6 +24,8 @@ def best_root(inquiry: Inquiry) -> Any:
 
 
 def _searched(inquiry: Inquiry, is_weighted: bool) -> Outcome:
+    from modelcc.search.results import Results  # Most texts need no search, nor its import.
+
     if not inquiry.parse.store.keeps_all and inquiry.parse.is_ambiguous:
         inquiry.parse.fill_chart(keeps_all=True)
     results = Results(inquiry)
@@ -35,8 +43,7 @@ def _obvious(inquiry: Inquiry, is_weighted: bool) -> Draft | None:
         is_ambiguous and (inquiry.parse.language.has_filters or not is_weighted)
     ):
         return None
-    with collector_paused():
-        draft = inquiry.draft(inquiry.parse.root)
+    draft = inquiry.draft(inquiry.parse.root)
     if not draft.is_settled():
         return None
     tally = draft.judge_all(False)

@@ -9,8 +9,9 @@ class Explanation(list[Factor]):
 
     def __str__(self) -> str:
         width = max((len(factor.source) for factor in self), default=0)
+        first = max([10, *(len(_shown(factor.probability)) for factor in self)])
         return "\n".join(
-            f"{_shown(value):<10} {source:<{width}}  {printable(shorten(span.text))}".rstrip()
+            f"{_shown(value):<{first}} {source:<{width}}  {printable(shorten(span.text))}".rstrip()
             for value, source, span in self
         )
 

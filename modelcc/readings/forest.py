@@ -12,7 +12,6 @@ from modelcc.model.tree import syntax_graph
 from modelcc.readings.best import root_of
 from modelcc.readings.explanation import Explanation
 from modelcc.search.inquiry import Inquiry, Outcome
-from modelcc.search.results import Results
 from modelcc.semantics.factors import combined, factors_by_element, with_estimates
 
 if TYPE_CHECKING:
@@ -25,6 +24,8 @@ class Forest(Generic[T]):
     """The readings of a text, packed. Iterating gives them best first, and builds them lazily."""
 
     def __init__(self, inquiry: Inquiry) -> None:
+        from modelcc.search.results import Results  # Most programs need no search, nor its import.
+
         self._inquiry = inquiry
         self._log_total: float | None = None
         self._lock = threading.RLock()  # Unpacking adds to the store.

@@ -118,7 +118,7 @@ def cost_of(check: Check, result: Any) -> float:
 
 
 def bad_estimate(where: str, error: ValueError) -> ModelError:
-    return ModelError(where, f"its result {error}", "return a probability")
+    return ModelError(where, f"as an estimator's result, {error}", "return a probability")
 
 
 class Reference:

@@ -20,7 +20,7 @@ cdef class Resolver:
     cpdef object target(self, int target)
     @cython.locals(found=list)
     cpdef list find(self, Name name, Scope scope)
-    @cython.locals(found=list, table=dict, targets=list)
+    @cython.locals(found=list, table=dict)
     cdef list _named(self, Name name, Scope scope)
     @cython.locals(found=list, part=Name)
     cdef list _follow(self, Name path, Scope scope)

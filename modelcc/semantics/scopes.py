@@ -148,8 +148,9 @@ class Resolver:
         written = name.written
         for keys in written.families:
             table = scope.names.get(keys.family)
-            targets = None if table is None else table.get(key_of(keys, name.values))
-            for target in targets or ():
+            if table is None:
+                continue
+            for target in table.get(key_of(keys, name.values), ()):
                 if isinstance(self.target(target), written.targets):
                     found.append(target)
         return found

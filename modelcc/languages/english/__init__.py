@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from modelcc import Lexicon, Parser, generate, probability, walk
+from modelcc import Lexicon, Parser, Syntax, generate, probability, walk
 from modelcc.languages.english import agreement, pronouns, spelling
-from modelcc.languages.parameters import Parameters, Syntax
+from modelcc.languages.parameters import Parameters
 from modelcc.languages.xbar import CommonNoun, Pronoun, ProperNoun, Sentence
 
 __all__ = ["PARAMETERS", "parse", "parser", "syntax"]

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from modelcc import constraint, summary, unread
+from modelcc import Syntax, constraint, summary, unread
 from modelcc.languages import xbar
 from modelcc.languages.english import spelling
-from modelcc.languages.parameters import Syntax
 
 _IS_THIRD_SINGULAR = {"he": True, "she": True, "i": False, "we": False, "they": False}
 _NEEDS_THIRD_SINGULAR = {"is": True, "has": True, "does": True, "am": False, "are": False}
