@@ -45,8 +45,9 @@ from modelcc.model.base import Annotation
 from modelcc.model.element import Element, span
 from modelcc.model.hierarchy import Syntax
 from modelcc.model.hooks import constraint, fold, setup, summary, unread
+from modelcc.model.labelled import Token, Tree
 from modelcc.model.tree import walk
-from modelcc.parser import Parser, generate
+from modelcc.parser import Parser, generate, load
 from modelcc.readings.explanation import Explanation
 from modelcc.readings.forest import Forest, Reading
 from modelcc.render.json import format_json
@@ -84,6 +85,8 @@ __all__ = [
     "Scores",
     "Span",
     "Syntax",
+    "Token",
+    "Tree",
     "abstract",
     "arc_table",
     "associativity",
@@ -99,6 +102,7 @@ __all__ = [
     "head",
     "head_table",
     "key",
+    "load",
     "omit",
     "optional",
     "pattern",

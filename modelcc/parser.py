@@ -3,17 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from modelcc.engine.lattice import LexicalGraph
 from modelcc.engine.parse import Language, Parse
-from modelcc.errors import ModelError, ParseError
+from modelcc.errors import AmbiguityError, ModelError, ParseError
 from modelcc.files import read_text
 from modelcc.grammar.compiler import compile_model
 from modelcc.grammar.data import Grammar
-from modelcc.limits import Budget, Limits
+from modelcc.limits import Budget, Limits, collector_paused
 from modelcc.model.checks import calculus_of, skip_regexes
 from modelcc.model.hierarchy import Syntax
+from modelcc.model.labelled import Tree
 from modelcc.model.reader import read_model
 from modelcc.readings.ambiguity import check_no_tie
 from modelcc.readings.best import best_root
@@ -22,6 +23,9 @@ from modelcc.search.inquiry import Inquiry
 from modelcc.semantics.roles import Semantics
 from modelcc.text import window
 from modelcc.uncertainty import Calculus, Probability
+
+if TYPE_CHECKING:
+    from modelcc.formats.view import GrammarView
 
 T = TypeVar("T", covariant=True)
 Root = TypeVar("Root")
@@ -54,13 +58,41 @@ def generate(
         ModelError: The classes do not describe a language.
     """
     regexes = skip_regexes(skip if isinstance(skip, list | tuple) else [skip], "generate(skip=)")
-    grammar = compile_model(read_model(model, syntax or {}), regexes, ignore_case)
+    records = read_model(model, syntax or {})
+    grammar = compile_model(records, regexes, ignore_case)._replace(source=records)
     if not (beam is None or (type(beam) is int and beam > 0)):
         raise ModelError("generate(beam=)", f"{beam!r} is not a number of trees", "give 1 or more")
     if not isinstance(limits, Limits | None):
         raise ModelError("generate(limits=)", f"{limits!r} is not a Limits", "give Limits(...)")
     calculus = calculus_of(uncertainty or Probability, "generate(uncertainty=)")
     return Parser(grammar, limits or Limits(), calculus, beam)
+
+
+def load(
+    path: str | os.PathLike[str],
+    encoding: str = "utf-8",
+    *,
+    start: str | None = None,
+    limits: Limits | None = None,
+) -> "Parser[Tree]":
+    """A parser for a `.lark` file, or for NLTK's `.cfg` or `.pcfg`. No code in it is run.
+
+    Args:
+        start: The rule of the root, if not the file's own.
+        limits: Bounds on the work of each call.
+
+    Raises:
+        ModelError: The file is no grammar, or uses something that cannot be honoured.
+        OSError: It cannot be read.
+    """
+    from modelcc.formats.loading import load_grammar
+
+    if not isinstance(limits, Limits | None):
+        raise ModelError("load(limits=)", f"{limits!r} is not a Limits", "give Limits(...)")
+    with collector_paused():
+        grammar = load_grammar(os.fspath(path), encoding, start)
+        kind = _LarkParser if grammar.source.lark_text else _NltkParser
+        return kind(grammar, limits or Limits(), Probability(), None)
 
 
 class Parser(Generic[T]):
@@ -76,10 +108,17 @@ class Parser(Generic[T]):
         self._semantics, self._beam = Semantics(grammar, calculus), beam
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parser, self._arguments
+        return type(self), self._arguments
 
     def __repr__(self) -> str:
         return f"<Parser for {self._language.grammar.rules[0].name}>"
+
+    @property
+    def grammar(self) -> "GrammarView":
+        """What it reads: `str()` gives EBNF, and `to_lark()` exports."""
+        from modelcc.formats.view import GrammarView
+
+        return GrammarView(self._language.grammar)
 
     def parse(
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
@@ -131,3 +170,50 @@ class Parser(Generic[T]):
         budget = Budget(self._language.limits)
         budget.check_length(window(text).end)
         return LexicalGraph(self._language.program, text, budget)
+
+
+class _NltkParser(Parser[Tree]):
+    """Words a tie in the grammar's labels, since all its elements are of one class."""
+
+    __slots__ = ()
+
+    def parse(
+        self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
+    ) -> Tree:
+        try:
+            return super().parse(text, start=start, end=end)
+        except AmbiguityError:
+            from modelcc.formats.ties import labelled_tie
+
+            first, second = self.parse_all(text, start=start, end=end).top(2)
+            raise labelled_tie(first.root, second.root) from None
+
+
+class _LarkParser(Parser[Tree]):
+    """In Lark's notation priorities and the order of alternatives settle every tie."""
+
+    __slots__ = ()
+
+    def parse(
+        self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
+    ) -> Tree:
+        parse = Parse(self._language, window(text, start, end), False)
+        if not parse.is_ambiguous:
+            return parse.build(parse.root)  # type: ignore[no-any-return]
+        from modelcc.formats.ties import first_written
+
+        parse.fill_chart(keeps_all=True)
+        return parse.build(first_written(self._ranked(parse)))  # type: ignore[no-any-return]
+
+    def parse_all(
+        self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
+    ) -> Forest[Tree]:
+        parse = Parse(self._language, window(text, start, end), keeps_all=True)
+        return Forest(Inquiry(self._ranked(parse), self._semantics, known, None))
+
+    def _ranked(self, parse: Parse) -> Parse:
+        from modelcc.formats.ties import rank_by_priority
+
+        if self._language.grammar.source.has_priorities:
+            rank_by_priority(parse)
+        return parse

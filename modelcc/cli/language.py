@@ -14,7 +14,7 @@ from modelcc.cli.failures import fail
 BUNDLED = ("english",)
 
 HELP = (
-    f"{', '.join(BUNDLED)}, module:Name or file.py:Name, "
+    f"{', '.join(BUNDLED)}, a .lark, .cfg or .pcfg file, module:Name or file.py:Name, "
     "where Name is a model's root class or a parser."
 )
 
@@ -30,6 +30,8 @@ def find_language(name: str) -> Language:
     if name in BUNDLED:
         bundled = importlib.import_module(f"modelcc.languages.{name}")
         return Language(bundled.parser(), bundled.parse)
+    if name.lower().endswith((".lark", ".cfg", ".pcfg")):
+        return Language(_load(name))
     location, _, attribute = name.rpartition(":")
     if not location or not attribute.isidentifier():
         fail(f"{name!r} is not a language; give {HELP}")
@@ -40,6 +42,15 @@ def find_language(name: str) -> Language:
         found = getattr(module, attribute)
         return Language(found if isinstance(found, modelcc.Parser) else modelcc.generate(found))
     except modelcc.ModelError as error:
+        fail(error)
+
+
+def _load(path: str) -> modelcc.Parser[Any]:
+    try:
+        return modelcc.load(path)
+    except OSError as error:
+        fail(f"cannot read {path}: {error.strerror}")
+    except (modelcc.ModelError, modelcc.LimitError) as error:
         fail(error)
 
 

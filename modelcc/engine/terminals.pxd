@@ -10,6 +10,7 @@ cdef struct Terminal:
     int length
     int skipping     # For the spaces in a literal, and for the lines after a line end.
     bint whole_word
+    bint needs_space
     bint is_line_break
 
 cdef int _SPACE

@@ -87,6 +87,7 @@ class Terminals:
         self.terminals[number].length = len(literal.text)
         self.terminals[number].skipping = literal.skipping
         self.terminals[number].whole_word = literal.whole_word
+        self.terminals[number].needs_space = literal.needs_space
         self.terminals[number].rank = -_words_in(literal.text) << 32
         for character in literal.text:
             code = _folded(ord(character)) if self.ignore_case else ord(character)
@@ -148,6 +149,8 @@ class Terminals:
             ):
                 return -1
             end += 1
+        if found.needs_space and end < text.length and not text.text[end].isspace():
+            return -1
         return -1 if found.whole_word and _is_inside_word(text, end) else end
 
 

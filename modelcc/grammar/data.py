@@ -31,6 +31,7 @@ class Literal(NamedTuple):
     words: tuple[str, ...]
     whole_word: bool
     skipping: int = 0
+    needs_space: bool = False  # Only white space or the end of the input may follow it.
 
 
 class LineBreak(NamedTuple):
@@ -127,6 +128,7 @@ class Grammar(NamedTuple):
     ignore_case: bool = False
     outer_skipping: int = 0  # Before and after the root.
     outside: tuple[Definition, ...] = ()  # The targets of references that the text cannot declare.
+    source: Any = None  # The `Model` or the grammar file that it was made from, for printing.
 
 
 def state_count(edges: "tuple[Edge, ...] | list[Edge]") -> int:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
+from modelcc.model.labelled import Tree
 from modelcc.model.references import reference_members
 from modelcc.model.tree import CONTAINERS, is_element, is_reference, items_of, member_names, span_of
 from modelcc.text import printable, shorten
@@ -25,6 +26,12 @@ def _lines(root: object) -> Iterator[str]:
         indent = "  " * min(depth, _DEEPEST_INDENT) + (f"[{depth}] " * (depth > _DEEPEST_INDENT))
         if not is_element(value):
             yield indent + label + _plain(value)
+            continue
+        if type(value) is Tree:
+            is_flat = not any(map(is_element, value.children))
+            words = map(_plain, value.children if is_flat else ())
+            yield indent + label + " ".join([printable(value.label), *words])
+            stack += [(depth + 1, "", child) for child in reversed(value.children) if not is_flat]
             continue
         values, nested = _members(value)
         yield indent + label + " ".join([type(value).__name__, *values])
