@@ -55,4 +55,4 @@ def test_every_length_gives_each_end_at_which_the_regex_matches(regex, samples):
 def test_a_regex_with_too_many_states_is_left_to_re():
     regex = re.compile("[ab]*a[ab]{12}")
     text = "ab" * 20 + "b" * 5
-    assert Regex(regex).match(text, 0, len(text)) == regex.match(text).end()
+    assert Regex(regex).match(Characters(text), 0, len(text)) == regex.match(text).end()

@@ -17,8 +17,8 @@ cdef class Agenda:
 
     cdef int push(self, int key, double cost, int64_t rank, int node) except -1
     cdef int pop(self) noexcept
-    cdef bint _precedes(self, int first, int second) noexcept
-    cdef void _swap(self, int first, int second) noexcept
+    cdef inline bint _precedes(self, int first, int second) noexcept
+    cdef inline void _swap(self, int first, int second) noexcept
 
 @cython.locals(agenda=Agenda)
 cdef Agenda new_agenda()

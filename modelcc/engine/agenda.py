@@ -28,23 +28,24 @@ class Agenda:
     def pop(self) -> int:
         node = self.entries[0].node
         self.size -= 1
-        if self.size:
-            self._swap(0, self.size)
         index = 0
-        while 2 * index + 1 < self.size:
+        while 2 * index + 1 < self.size:  # The last entry waits behind the heap for its place.
             child = 2 * index + 1
             if child + 1 < self.size and self._precedes(child + 1, child):
                 child += 1
-            if not self._precedes(child, index):
+            if not self._precedes(child, self.size):
                 break
             self._swap(child, index)
             index = child
+        self._swap(index, self.size)
         return node
 
     def _precedes(self, first: int, second: int) -> bool:
         one, other = self.entries[first], self.entries[second]
         if one.key != other.key:
             return one.key < other.key
+        if abs(one.cost - other.cost) > 1e-6:  # Saves a call.
+            return one.cost < other.cost
         order = compare(one.cost, one.rank, other.cost, other.rank)
         return order < 0 or (order == 0 and one.node < other.node)
 

@@ -34,7 +34,7 @@ cdef class Chart:
     cdef double extra  # and what the tables add to its cost.
     cdef int first_node, completions, mask
     cdef int64_t work, next_check, most_items
-    cdef bint is_blind
+    cdef bint is_blind, minds_ties
     cdef int* index  # The nodes of the current set, hashed by state and origin.
     cdef Block _index
 
@@ -52,6 +52,8 @@ cdef class Chart:
     cdef int _add(
         self, int state, int origin, int edge, int pred, int child, double cost, int64_t rank
     ) except -1
+    @cython.locals(is_no_better=bint)
+    cdef inline bint _is_of_no_use(self, int node, double cost, int64_t rank) noexcept
     cdef inline int _slot(self, int state, int origin, int head) noexcept
     cdef inline int _head(self, int node) noexcept
     cdef int _grow_index(self) except -1

@@ -59,7 +59,7 @@ class Chart:
         self.agenda, self.tokens = new_agenda(), new_agenda()
         self.chains: Chains | None = None
         self.scoring, self.head, self.extra = scoring, 0, 0.0
-        self.blind_from = blind_from
+        self.blind_from, self.minds_ties = blind_from, not self.tables.grammar.probabilities
         self.chain_threshold = 16 if scoring is None else LARGEST_INDEX  # A chain has no heads.
         self.work, self.next_check = 0, 4096
         self.most_items = min(budget.limits.items or LARGEST_INDEX, LARGEST_INDEX)
@@ -234,12 +234,22 @@ class Chart:
                 self.scoring.note(node, self.head)
             if 2 * (node - self.first_node) > self.mask:
                 self._grow_index()
-        elif not self.store.offer(node, edge, pred, child, self.extra, cost, rank):
+        elif self._is_of_no_use(node, cost, rank) or not self.store.offer(
+            node, edge, pred, child, self.extra, cost, rank
+        ):
             return 0
         found = self.states[state]
         if found.completes >= 0 or found.silent_edges < self.states[state + 1].edges:
             self.agenda.push(-origin, cost, rank, node)
         return 0
+
+    def _is_of_no_use(self, node: int, cost: float, rank: int) -> bool:
+        """A quick test for a link that the store would not keep. In a dense chart most are."""
+        if self.store.keeps_all or self.store.links[self.store.nodes[node].link].next < 0:
+            return False
+        worse_by = cost - self.store.nodes[node].cost
+        is_no_better = worse_by > -1e-10 and rank >= self.store.nodes[node].rank
+        return worse_by > 1e-6 or (is_no_better and not self.minds_ties)
 
     def _slot(self, state: int, origin: int, head: int) -> int:
         """Where an item is in the index, or would go. Entries from earlier sets count as free."""

@@ -20,6 +20,8 @@ class Chains:
     def step_from(self, symbol: int, origin: int) -> int:
         """The first step of the chain above a symbol that started at `origin`, or -1."""
         tables = self.program.tables
+        if not self._find_only_move(symbol, origin):
+            return -1
         climbed = []
         while True:
             key = origin

@@ -75,7 +75,7 @@ class _Writer:
             case records.Elements():
                 return label + self._choice(shape)
             case records.Constant():
-                return label + _part(shape.text)
+                return label + _part(shape.text) + "?" * shape.is_flag
         return label + _token(shape)
 
     def _choice(self, elements: records.Elements) -> str:

@@ -152,6 +152,8 @@ class _MemberLayout:
                 return self._collection(shape, skipping, floats)
         value = self._value(shape, skipping, self._slot(container))
         present = Parameter(self._cls, self._member.name, "present")
+        if isinstance(shape, Constant) and shape.is_flag:
+            return x.Choice(x.Sequence(x.Weigh(present), value), self._weigh("absent"))
         is_weighed = self._member.optional or present in self._symbols.model.probabilities
         return x.Sequence(x.Weigh(present), value) if is_weighed and not container else value
 

@@ -9,6 +9,7 @@ from modelcc.grammar.data import EndOfInput, LineBreak, Literal, Skipping, Termi
 from modelcc.model.annotations import NEWLINE, Part, optional
 from modelcc.model.records import (
     Collection,
+    Constant,
     Definition,
     Delimited,
     Elements,
@@ -152,4 +153,4 @@ def _may_be_empty(shape: Shape, classes: set[type]) -> bool:
             return shape.minimum == 0
         case Delimited():
             return _vanish(shape.prefix + shape.suffix) and _may_be_empty(shape.inner, classes)
-    return False
+    return isinstance(shape, Constant) and shape.is_flag

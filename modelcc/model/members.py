@@ -111,7 +111,7 @@ class MemberReader:
             return self._implicit()
         position = last(self.annotations, a.position)
         if flag := last(self.annotations, a.flag):
-            return Member(name, self._flag(flag), True, False, position)
+            return self._flag(flag)._replace(position=position)
         shape = self._shape(self._hint)
         self._check_all_apply(shape)
         written = [cls for cls in classes_in(shape) if isinstance(cls, Written)]
@@ -152,10 +152,13 @@ class MemberReader:
             raise self._error("a required member cannot be omitted", "make it `X | None`")
         return Member(self._field.name, Union(()), True, False if is_flag else None)
 
-    def _flag(self, flag: a.flag) -> Shape:
+    def _flag(self, flag: a.flag) -> Member:
         if self._hint.type is not bool:
             raise self._error("flag needs a bool", "change the member's type to bool")
-        return self._delimited(Constant(flag.text, True), self.annotations)
+        # Delimiters vanish only with `None`: "IS NULL" is a false flag between "IS" and "NULL".
+        stays = any(delimiters(self.annotations)) and not self._optional
+        shape = self._delimited(Constant(flag.text, True, stays), self.annotations)
+        return Member(self._field.name, shape, not stays, False)
 
     def _shape(self, hint: Hint) -> Shape:
         if hint.type in CONTAINERS:

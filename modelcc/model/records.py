@@ -43,10 +43,11 @@ class Token(NamedTuple):
 
 
 class Constant(NamedTuple):
-    """A literal that stands for a value."""
+    """A literal that stands for a value. A flag's may be left out between its delimiters."""
 
     text: str
     value: Any
+    is_flag: bool = False
 
 
 class Option(NamedTuple):

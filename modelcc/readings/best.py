@@ -43,7 +43,7 @@ def _obvious(inquiry: Inquiry, is_weighted: bool) -> Draft | None:
         is_ambiguous and (inquiry.parse.language.has_filters or not is_weighted)
     ):
         return None
-    draft = inquiry.draft(inquiry.parse.root)
+    draft = inquiry.final_draft(inquiry.parse.root)
     if not draft.is_settled():
         return None
     tally = draft.judge_all(False)
@@ -55,7 +55,7 @@ def _obvious(inquiry: Inquiry, is_weighted: bool) -> Draft | None:
 def root_of(inquiry: Inquiry, outcome: Outcome) -> Any:
     if inquiry.semantics.is_trivial:
         return inquiry.parse.build(outcome.derivation)
-    return _handed_out(inquiry, inquiry.draft(outcome.derivation, outcome.bindings))
+    return _handed_out(inquiry, inquiry.final_draft(outcome.derivation, outcome.bindings))
 
 
 def _handed_out(inquiry: Inquiry, draft: Draft) -> Any:

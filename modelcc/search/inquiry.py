@@ -31,6 +31,9 @@ class Inquiry:
     def draft(self, derivation: int, bindings: Mapping[Any, Any] | None = None) -> Draft:
         return Draft(self.parse, self.semantics, self.known, derivation, bindings)
 
+    def final_draft(self, derivation: int, bindings: Mapping[Any, Any] | None = None) -> Draft:
+        return Draft(self.parse, self.semantics, self.known, derivation, bindings, is_final=True)
+
     def graph(self, root: int) -> Graph:
         return Graph(self.parse.store, [root], self.parse.budget)
 

@@ -32,7 +32,7 @@ cdef class Draft:
     cdef public bint skips_local
     cdef object window, _source, _graph
     cdef int _offset
-    cdef bint is_additive
+    cdef bint is_additive, _is_final
     cdef list _identities
 
     @cython.locals(role=Role, scope=Scope, rivals=list)

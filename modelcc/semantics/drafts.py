@@ -58,6 +58,7 @@ class Draft:
     """Each reference holds the target that `bindings` gives it, or else its first candidate.
 
     Attributes:
+        sites: Its references. One that `is_final` keeps none that is settled and has no hooks.
         clashes: The pairs of elements that declare one key in one scope.
         reaches: If set, how far each hook may look; see `Context`.
         skips_local: Whether the hooks that stay inside their element are already in the cost.
@@ -70,6 +71,7 @@ class Draft:
         known: Known,
         derivation: int,
         bindings: Mapping[Any, Any] | None = None,
+        is_final: bool = False,
     ) -> None:
         self.outline, self.roles = Outline(), semantics.roles
         self.root = parse.build(derivation, self.outline)
@@ -81,7 +83,7 @@ class Draft:
         self.clashes: list[tuple[int, int]] = []
         self.scope_of: list[Scope] = []
         self.reaches: dict[Check, int] | None = None
-        self.skips_local = False
+        self.skips_local, self._is_final = False, is_final
         self._graph: Any = None
         self._identities: list[Any] | None = None
         if semantics.linked:
@@ -158,7 +160,8 @@ class Draft:
         else:
             site.candidates = [NO_TARGET]
         self.assign(site, site.candidates[0] if site.candidates else NO_TARGET)
-        self.sites.append(site)
+        if not self._is_final or checks or len(site.candidates) != 1:
+            self.sites.append(site)
         return site
 
     def assign(self, site: Site, target: int) -> int:

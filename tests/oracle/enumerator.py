@@ -339,16 +339,17 @@ class Enumerator:
         for path in paths:
             read = self.own_parts([path], member, member.prefix)
             if member.flag:
-                read = self.literal(read, member.flag)
-                read = [after.placing(member.name).holding(member.name, True) for after in read]
+                raised = self.literal(read, member.flag)
+                read = [after.holding(member.name, False) for after in read]
+                read += [after.placing(member.name).holding(member.name, True) for after in raised]
             elif member.repeat:
                 read = [self.gathered(after, member) for after in self.items(read, member, guest)]
             else:
                 read = self.one(read, member.name, member.types)
             read = self.own_parts(read, member, member.suffix)
-            if member.optional or member.flag:
+            if member.optional:
                 read = [after for after in read if after.end > path.end]
-                read.append(path.holding(member.name, False if member.flag else None))
+                read.append(path.holding(member.name, None))
             found += read
         return found
 

@@ -216,7 +216,7 @@ class Modeller(Dice):
     def member(self, owner, name, may_count):
         shape = self.pick(["one", "one", "optional", "optional", "list", "list", "both", "flag"])
         if shape == "flag":
-            member = Member(name, flag=self.pick(self.literals))
+            member = Member(name, flag=self.pick(self.literals), suffix=self.parts(6))
         else:
             member = Member(
                 name,
