@@ -1,0 +1,138 @@
+"""A log-linear ranker of antecedents, and its file."""
+
+import json
+import lzma
+import math
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from modelcc import Context, ModelError
+from modelcc.languages import xbar
+from modelcc.languages.english.pronouns.pairs import (
+    ANAPHORS,
+    FAMILIES,
+    REACH,
+    cues_for_none,
+    pairs,
+)
+from modelcc.languages.english.pronouns.passage import Passage
+from modelcc.languages.english.pronouns.words import Entry
+
+FORMAT_VERSION = 1
+
+# Only the order of a pronoun's candidates picks its antecedent. Their spread is how hard the
+# pronoun pushes the parser to read the best of them as a noun, so it is flattened.
+_TEMPERATURE = 4.0
+_PER_FURTHER_SENTENCE = 0.5  # Taken off the score beyond the two sentences that training covers.
+_UNLISTED = 0.5  # A noun that the word lists did not expect, relative to no antecedent.
+_CACHED_PRONOUNS = 256
+
+
+class Factors(NamedTuple):
+    """One pronoun's factor for each word, by the word's index, and for no antecedent."""
+
+    words: dict[int, float]
+    none: float
+
+
+class _Text(NamedTuple):
+    text: str
+    passage: Passage
+    pronouns: dict[int, Factors]
+
+
+class Model:
+    """Its `probability` is an estimator for `Pronoun.antecedent`.
+
+    Args:
+        entries: What is known of each word, in lower case.
+        weights: For each cue, its weight with "he", "she", "it" and "they".
+    """
+
+    def __init__(
+        self, entries: Mapping[str, Entry], weights: Mapping[str, Sequence[float]]
+    ) -> None:
+        self.entries, self.weights = entries, weights
+        self._by_family = [
+            {cue: row[family] for cue, row in weights.items()} for family in range(len(FAMILIES))
+        ]
+        self._latest = _Text("", Passage("", entries), {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.entries, self.weights)
+
+    def probability(self, pronoun: xbar.Pronoun, context: Context) -> float:
+        """1 for the pronoun's likeliest candidate, and less for the others."""
+        reference = context.reference
+        if pronoun.text.lower() not in ANAPHORS:
+            return 1.0 if reference is None else 0.0
+        starts, (words, none) = self._cached(context.text, context.span.start)
+        if reference is None:
+            return none
+        if (span := reference.span) is None or reference.distance == math.inf:
+            return min(none * self._odds(reference.target.text, pronoun.text), 1.0)
+        if reference.distance > REACH:
+            return 0.0
+        # A name of several words is as good as the best of them.
+        index, best = bisect_right(starts, span.start) - 1, 0.0
+        while index < len(starts) and starts[index] < span.end:
+            best, index = max(best, words.get(index, 0.0)), index + 1
+        return best or none * _UNLISTED
+
+    def factors(self, passage: Passage, pronoun: int) -> Factors:
+        """For the word of the passage with this index."""
+        token = passage.tokens[pronoun]
+        if token.lower not in ANAPHORS:  # The parser has cut a word apart, as "it" from "its".
+            return Factors({}, 1.0)
+        weight = self._by_family[ANAPHORS[token.lower][0]].get
+        none = sum([weight(cue, 0.0) for cue in cues_for_none(passage, pronoun)])
+        scores = {}
+        for index, cues in pairs(passage, pronoun):
+            further = max(token.sentence - passage.tokens[index].sentence - 2, 0)
+            score = sum([weight(cue, 0.0) for cue in cues + passage.mention(index).cues])
+            scores[index] = score - further * _PER_FURTHER_SENTENCE
+        best = max([none, *scores.values()])
+        words = {index: math.exp((score - best) / _TEMPERATURE) for index, score in scores.items()}
+        return Factors(words, math.exp((none - best) / _TEMPERATURE))
+
+    def _cached(self, text: str, start: int) -> tuple[list[int], Factors]:
+        # Read once and replaced whole, so that another thread can only cause repeated work.
+        latest = self._latest
+        if latest.text != text:
+            latest = self._latest = _Text(text, Passage(text, self.entries), {})
+        _, passage, pronouns = latest
+        if (found := pronouns.get(start)) is None:
+            if len(pronouns) >= _CACHED_PRONOUNS:
+                pronouns.clear()
+            found = pronouns[start] = self.factors(passage, bisect_right(passage.starts, start) - 1)
+        return passage.starts, found
+
+    def _odds(self, noun: str, pronoun: str) -> float:
+        """A noun from another text has no surroundings, so it is taken as just mentioned."""
+        passage = Passage(f"{noun} is\n\n{pronoun}", self.entries)
+        words, none = self.factors(passage, len(passage.tokens) - 1)
+        return max(words.values(), default=none * _UNLISTED) / none
+
+    def save(self, path: Path) -> None:
+        """Writes compressed JSON. Equal models give equal files."""
+        words: dict[str, list[str]] = {}
+        for word, entry in sorted(self.entries.items()):
+            words.setdefault(" ".join(entry), []).append(word)
+        content = {"version": FORMAT_VERSION, "words": words, "weights": self.weights}
+        text = json.dumps(content, sort_keys=True, separators=(",", ":"))
+        draft = path.with_name(f"{path.name}.part")
+        draft.write_bytes(lzma.compress(text.encode()))
+        draft.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        content = json.loads(lzma.decompress(path.read_bytes()))
+        if (version := content.get("version")) != FORMAT_VERSION:
+            problem = f"its format is version {version}, not {FORMAT_VERSION}"
+            raise ModelError(str(path), problem, "train the pronoun model again")
+        entries: dict[str, Entry] = {}
+        for fields, words in content["words"].items():
+            entries |= dict.fromkeys(words, Entry(*fields.split(" ")))
+        return cls(entries, content["weights"])
