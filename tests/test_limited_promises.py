@@ -10,6 +10,7 @@ from modelcc import (
     LimitError,
     Limits,
     constraint,
+    fold,
     generate,
     key,
     pattern,
@@ -151,3 +152,21 @@ def test_another_hook_inside_the_promised_class_sees_every_tree(promise):
     parser = with_hook(promise, Pair, constraint(lambda pair: spine(pair) < 3))
     # No three left edges in a row: the Motzkin numbers.
     assert [parser.parse_all(text(leaves)).count() for leaves in (3, 5, 7)] == [2, 9, 51]
+
+
+class Row(Element):
+    terms: list[Term]
+
+
+def is_filled(row):
+    return bool(row.terms)
+
+
+def has_two_terms(row):
+    return len(row.terms) == 2
+
+
+def test_a_fold_lapses_where_another_hook_reads_the_list():
+    promise = fold(lambda _, term: True, False, only_for=[is_filled])
+    syntax = {Row: [constraint(is_filled), constraint(has_two_terms)], (Row, "terms"): [promise]}
+    assert generate(Row, syntax=syntax).parse_all("n n n n").count() == 5

@@ -84,13 +84,21 @@ class fold(Annotation):
     """Promises that hooks and summaries see of a list only `reduce(step, items, initial)`.
 
     That value is hashable. Lists with equal values are then one case for the search.
+    `only_for` limits it as it does a summary.
     """
 
     on_member = True
 
-    def __init__(self, step: Callable[[Any, Any], Any], initial: Any = None) -> None:
+    def __init__(
+        self,
+        step: Callable[[Any, Any], Any],
+        initial: Any = None,
+        *,
+        only_for: Iterable[Any] | None = None,
+    ) -> None:
         self.step = step
         self.initial = initial
+        self.only_for = _functions(only_for)
 
 
 class Unread(Annotation):

@@ -24,13 +24,14 @@ def with_valid_promises(definitions: Mapping[type, Definition]) -> dict[type, De
     def holds(cls: type, only_for: tuple[Any, ...] | None) -> bool:
         return only_for is None or cls not in within_reach_of_others(only_for)
 
+    def kept(cls: type, promise: Any) -> Any:
+        return promise if promise and holds(cls, promise.only_for) else None
+
     return {
         cls: definition._replace(
             summaries=tuple(s for s in definition.summaries if holds(cls, s.only_for)),
             members=tuple(
-                member._replace(unread=None)
-                if member.unread and not holds(cls, member.unread.only_for)
-                else member
+                member._replace(unread=kept(cls, member.unread), fold=kept(cls, member.fold))
                 for member in definition.members
             ),
         )
