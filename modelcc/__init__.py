@@ -1,11 +1,15 @@
 """A probabilistic parser generator in which typed classes are the grammar."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from modelcc import uncertainty
 from modelcc.engine.lattice import LexicalGraph, LexicalToken
 from modelcc.errors import (
     AmbiguityError,
     DivergenceError,
     Error,
+    ExampleError,
     LimitError,
     ModelError,
     ParseError,
@@ -56,17 +60,40 @@ from modelcc.semantics.context import Context, Reference
 from modelcc.semantics.factors import Factor
 from modelcc.text import Match, Matcher, Scores, Span
 
+if TYPE_CHECKING:
+    from modelcc.learn.agreements import Agreement
+    from modelcc.predict.expectations import Expected
+    from modelcc.predict.prefix import Prefix
+    from modelcc.predict.virtual import Virtual
+else:
+    # Most programs only parse, and should not wait for these to be imported.
+    _LATE = {
+        "Agreement": "learn.agreements",
+        "Expected": "predict.expectations",
+        "Prefix": "predict.prefix",
+        "Virtual": "predict.virtual",
+    }
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LATE:
+            raise AttributeError(f"module 'modelcc' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"modelcc.{_LATE[name]}"), name)
+
+
 __version__ = "0.1.0"
 
 __all__ = [
     "COMPILED",
     "NEWLINE",
+    "Agreement",
     "AmbiguityError",
     "Annotation",
     "Context",
     "DivergenceError",
     "Element",
     "Error",
+    "ExampleError",
+    "Expected",
     "Explanation",
     "Factor",
     "Forest",
@@ -80,6 +107,7 @@ __all__ = [
     "ModelError",
     "ParseError",
     "Parser",
+    "Prefix",
     "Reading",
     "Reference",
     "Scores",
@@ -87,6 +115,7 @@ __all__ = [
     "Syntax",
     "Token",
     "Tree",
+    "Virtual",
     "abstract",
     "arc_table",
     "associativity",

@@ -51,6 +51,17 @@ class DivergenceError(Error):
     """A cycle in the model gives a text readings whose probabilities have no finite sum."""
 
 
+class ExampleError(Error):
+    """Some examples do not fit the model. `failures` says why, by their indexes from 0."""
+
+    def __init__(self, failures: dict[int, str], total: int) -> None:
+        lines = [f"  examples[{index}]: {reason}" for index, reason in failures.items()]
+        lines[20:] = [f"  and {len(lines) - 20} more"] if len(lines) > 20 else []
+        heading = f"{len(failures)} of {total} examples do not fit the model:"
+        super().__init__("\n".join([heading, *lines]))
+        self.failures = failures
+
+
 class ParseError(Error):
     """The text has no reading.
 

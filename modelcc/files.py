@@ -1,4 +1,4 @@
-"""Reading a user's file as text."""
+"""Reading a user's file as text, and writing one safely."""
 
 import os
 
@@ -28,3 +28,20 @@ def decode(data: bytes, encoding: str) -> str:
             f"save it as {encoding}, or give its encoding"
         )
         raise ParseError(Span(source, offset, offset), problem) from None
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Whatever interrupts it, the file has either its old content or all of the new."""
+    target = os.path.realpath(path)
+    draft = f"{target}.{os.urandom(4).hex()}.part"
+    try:
+        with open(draft, "xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(draft, os.stat(target).st_mode)
+        os.replace(draft, target)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)

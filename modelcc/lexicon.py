@@ -188,6 +188,20 @@ class _TagMatcher:
     def __call__(self, text: str, start: int) -> Iterable[Match]:
         return self.lexicon._matches(text, start).get(self.tag, ())
 
+    def is_unfinished(self, text: str, start: int) -> bool:
+        """Whether more text could change the matches here."""
+        for key, end in self.lexicon._keys(text, start):
+            if end == len(text) or key.casefold() not in self.lexicon._beginnings:
+                return end == len(text)
+            start = end
+        return not text[start:].strip()
+
+    @property
+    def texts(self) -> Counts:
+        """The entries that have the tag, with their counts."""
+        entries = self.lexicon._entries.items()
+        return {entry: counts[self.tag] for entry, counts in entries if self.tag in counts}
+
 
 class _Guesser:
     """P(tag | shape and ending). It is above 0 for every tag that has a count."""

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from modelcc.engine.lattice import LexicalGraph
 from modelcc.engine.parse import Language, Parse
@@ -26,6 +26,9 @@ from modelcc.uncertainty import Calculus, Probability
 
 if TYPE_CHECKING:
     from modelcc.formats.view import GrammarView
+    from modelcc.learn.agreements import Agreement
+    from modelcc.predict.oracle import Oracle
+    from modelcc.predict.prefix import Prefix
 
 T = TypeVar("T", covariant=True)
 Root = TypeVar("Root")
@@ -39,6 +42,7 @@ def generate(
     skip: str | re.Pattern[str] | Sequence[str | re.Pattern[str]] | None = r"\s+",
     ignore_case: bool = False,
     uncertainty: Calculus[Any] | type[Calculus[Any]] | None = None,
+    weights: str | os.PathLike[str] | None = None,
     beam: int | None = None,
     limits: Limits | None = None,
 ) -> "Parser[Root]":
@@ -50,6 +54,7 @@ def generate(
         skip: What is skipped before each token: a regex, several, or `None`.
         ignore_case: Whether literals match in any letter case.
         uncertainty: How factors combine into a score, if not as probabilities.
+        weights: A file that `save_weights` wrote for this model and syntax.
         beam: Tries references, and hooks that look beyond their element, on only this many of the
             best trees. Results may then miss readings; without it they are exact.
         limits: Bounds on the work of each call.
@@ -65,7 +70,7 @@ def generate(
     if not isinstance(limits, Limits | None):
         raise ModelError("generate(limits=)", f"{limits!r} is not a Limits", "give Limits(...)")
     calculus = calculus_of(uncertainty or Probability, "generate(uncertainty=)")
-    return Parser(grammar, limits or Limits(), calculus, beam)
+    return Parser(_weighted(grammar, weights), limits or Limits(), calculus, beam)
 
 
 def load(
@@ -73,12 +78,14 @@ def load(
     encoding: str = "utf-8",
     *,
     start: str | None = None,
+    weights: str | os.PathLike[str] | None = None,
     limits: Limits | None = None,
 ) -> "Parser[Tree]":
     """A parser for a `.lark` file, or for NLTK's `.cfg` or `.pcfg`. No code in it is run.
 
     Args:
         start: The rule of the root, if not the file's own.
+        weights: A file that `save_weights` wrote for this grammar.
         limits: Bounds on the work of each call.
 
     Raises:
@@ -92,13 +99,21 @@ def load(
     with collector_paused():
         grammar = load_grammar(os.fspath(path), encoding, start)
         kind = _LarkParser if grammar.source.lark_text else _NltkParser
-        return kind(grammar, limits or Limits(), Probability(), None)
+        return kind(_weighted(grammar, weights), limits or Limits(), Probability(), None)
+
+
+def _weighted(grammar: Grammar, path: str | os.PathLike[str] | None) -> Grammar:
+    if path is None:
+        return grammar
+    from modelcc.learn.weights import with_saved_weights
+
+    return with_saved_weights(grammar, path)
 
 
 class Parser(Generic[T]):
     """Reads texts into objects. It is immutable, thread-safe, re-entrant and picklable."""
 
-    __slots__ = ("__weakref__", "_arguments", "_beam", "_language", "_semantics")
+    __slots__ = ("__weakref__", "_arguments", "_beam", "_language", "_oracle", "_semantics")
 
     def __init__(
         self, grammar: Grammar, limits: Limits, calculus: Calculus[Any], beam: int | None
@@ -106,6 +121,7 @@ class Parser(Generic[T]):
         self._arguments = grammar, limits, calculus, beam
         self._language = Language(grammar, limits)
         self._semantics, self._beam = Semantics(grammar, calculus), beam
+        self._oracle: Oracle | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments
@@ -171,6 +187,74 @@ class Parser(Generic[T]):
         budget.check_length(window(text).end)
         return LexicalGraph(self._language.program, text, budget)
 
+    def fit(
+        self,
+        examples: Iterable[Any],
+        *,
+        smoothing: float = 0.1,
+        iterations: int | None = None,
+        known: Iterable[Any] = (),
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Self:
+        """A new parser, with the probability of each choice learned from examples.
+
+        Args:
+            examples: Elements and `(text, element)` pairs are counted. In a pair, a function that
+                says whether a root is the right one may stand for the element. Plain texts go
+                through expectation maximisation.
+            smoothing: Added to the count of each option. With 0, what was never seen is ruled out.
+            iterations: Passes over the plain texts; by default until they gain little, up to 30.
+            progress: Called with the number of examples done, and the most that there will be.
+
+        Raises:
+            ExampleError: It lists every example that does not fit the model.
+        """
+        from modelcc.learn.fitting import Fitting
+
+        grammar, limits, calculus, beam = self._arguments
+        fitting = Fitting(grammar, limits, known, smoothing, progress)
+        return type(self)(fitting.run(examples, iterations), limits, calculus, beam)
+
+    def save_weights(self, path: str | os.PathLike[str]) -> None:
+        """Writes what `fit` has learned, for `generate(..., weights=path)`."""
+        from modelcc.learn.weights import save
+
+        save(self._language.grammar, path)
+
+    def agreements(self, examples: Iterable[Any], *, chance: float = 0.01) -> "list[Agreement]":
+        """The pairs of members whose summaries agree in every example, too often to be `chance`.
+
+        An example is an element, a `(text, element)` pair, or a text, whose best reading counts.
+        """
+        from modelcc.learn.agreements import find_agreements
+
+        roots = (
+            self.parse(e) if isinstance(e, str) else e[1] if isinstance(e, tuple) else e
+            for e in examples
+        )
+        return find_agreements(self._language.grammar, roots, chance)
+
+    def prefix(self, text: str = "", known: Iterable[Any] = ()) -> "Prefix[T]":
+        """The beginning of a sentence. Raises `ParseError` if no sentence starts like that."""
+        return self._predicting().prefix(text, list(known))
+
+    def sample(
+        self, seed: int | None = None, known: Iterable[Any] = (), *, max_tokens: int = 10_000
+    ) -> T:
+        """A random root that meets the constraints, drawn by the constant probabilities.
+
+        Raises:
+            LimitError: Draw after draw was too long, or was ruled out by a hook or a reference.
+        """
+        return self._predicting().sample(seed, max_tokens, list(known))  # type: ignore[no-any-return]
+
+    def _predicting(self) -> "Oracle":
+        if self._oracle is None:
+            from modelcc.predict.oracle import Oracle
+
+            self._oracle = Oracle(self._language, self._semantics, self._beam)
+        return self._oracle
+
 
 class _NltkParser(Parser[Tree]):
     """Words a tie in the grammar's labels, since all its elements are of one class."""
@@ -198,7 +282,7 @@ class _LarkParser(Parser[Tree]):
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
     ) -> Tree:
         parse = Parse(self._language, window(text, start, end), False)
-        if not parse.is_ambiguous:
+        if self._language.grammar.weights or not parse.is_ambiguous:
             return parse.build(parse.root)  # type: ignore[no-any-return]
         from modelcc.formats.ties import first_written
 
@@ -214,6 +298,6 @@ class _LarkParser(Parser[Tree]):
     def _ranked(self, parse: Parse) -> Parse:
         from modelcc.formats.ties import rank_by_priority
 
-        if self._language.grammar.source.has_priorities:
+        if self._language.grammar.source.has_priorities and not self._language.grammar.weights:
             rank_by_priority(parse)
         return parse

@@ -47,7 +47,7 @@ cdef class Chart:
     cdef bint _jump(self, int symbol, int origin, int child) except -1
     @cython.locals(at_end=bint)
     cdef int _follow_silent_edges(self, int node) except -1
-    cdef inline int _extend(self, int edge, int pred, int child, int origin) except -1
+    cdef int _extend(self, int edge, int pred, int child, int origin) except -1
     cdef int _add_scored(self, int edge, int pred, int child, int origin) except -1
     cdef int _add(
         self, int state, int origin, int edge, int pred, int child, double cost, int64_t rank

@@ -1,6 +1,6 @@
 """One text on its way through one parser: its chart, and the objects built from it."""
 
-from typing import Any
+from typing import Any, Self
 
 from modelcc.engine.characters import Characters
 from modelcc.engine.chart import Chart
@@ -13,6 +13,7 @@ from modelcc.forest.filters import Pruner
 from modelcc.forest.graph import Graph
 from modelcc.forest.outline import Outline
 from modelcc.forest.recipes import Recipe
+from modelcc.forest.store import Store
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget, Limits, collector_paused
 from modelcc.model.records import Token
@@ -54,7 +55,7 @@ class Parse:
     its start, and those in spans from the start of the whole string.
     """
 
-    __slots__ = ("budget", "is_weighted", "language", "root", "scoring", "store", "text", "window")
+    __slots__ = ("_is_shared", "budget", "is_weighted", "language", "root", "scoring", "store", "text", "window")
 
     def __init__(self, language: Language, window: Span, keeps_all: bool) -> None:
         self.language = language
@@ -65,6 +66,15 @@ class Parse:
         self.scoring = Scoring(language.table_uses, self.text) if language.table_uses else None
         self.fill_chart(keeps_all)
 
+    @classmethod
+    def of_store(cls, language: Language, window: Span, store: Store) -> Self:
+        """For derivations that were made in some other way than by reading the text."""
+        parse = cls.__new__(cls)
+        parse.language, parse.window, parse.text, parse.store = language, window, window.text, store
+        parse.budget, parse.scoring, parse.is_weighted = Budget(language.limits), None, True
+        parse._is_shared = False
+        return parse
+
     def fill_chart(self, keeps_all: bool) -> None:
         program = self.language.program
         chart = Chart(program, Characters(self.text), self.budget, keeps_all, self.scoring)
@@ -73,7 +83,7 @@ class Parse:
             furthest = chart.end
             del chart  # The search for the error makes another.
             raise self._error(furthest)
-        self.store = chart.store
+        self.store, self._is_shared = chart.store, keeps_all
         self.is_weighted = chart.scanner.has_weights or bool(self.language.grammar.probabilities)
 
     def _error(self, furthest: int) -> ParseError:
@@ -96,7 +106,7 @@ class Parse:
         return self.store.node_count >= 10_000
 
     def builder(self) -> Builder:
-        converters = self.language.converters if self.store.keeps_all else None
+        converters = self.language.converters if self._is_shared else None
         return Builder(self.store, self.language.recipes, self.window, self.budget, converters)
 
     def build(self, derivation: int, outline: Outline | None = None) -> Any:

@@ -15,6 +15,8 @@ cdef class Regex:
     @cython.locals(row=int, end=int, following=int)
     cpdef int match(self, Characters text, int start, int limit) except -2
     cdef int _match_by_re(self, Characters text, int start, int limit) except -2
+    @cython.locals(row=int)
+    cpdef bint is_unfinished(self, Characters text, int start) except -1
     @cython.locals(is_exact=bint)
     cpdef list every_end(self, Characters text, int start)
 
@@ -29,6 +31,8 @@ cdef class Skipper:
     cpdef int skip(self, Characters text, int position) except -1
     @cython.locals(regex=Regex)
     cdef int _match_others(self, Characters text, int position, int limit) except -2
+    @cython.locals(regex=Regex)
+    cpdef bint is_unfinished(self, Characters text, int start) except -1
     cpdef int blank_lines(self, Characters text, int position) except -1
 
 cdef bint is_word(int column) noexcept

@@ -56,6 +56,15 @@ class Regex:
         found = self.pattern.match(text.text, start, limit)
         return found.end() if found is not None and found.end() > start else -1
 
+    def is_unfinished(self, text: Characters, start: int) -> bool:
+        """Whether a match from here may go on past the end of the text."""
+        row = 0
+        for position in range(start, text.length):
+            row = abs(self.table[row + text.columns[position]])
+            if row == 0:
+                return False
+        return any([self.table[row + column] for column in range(cython.cast("int", COLUMNS))])
+
     def every_end(self, text: Characters, start: int) -> list[int]:
         """The ends of all the matches that are not empty, shortest first."""
         row, ends, is_exact = 0, [], True
@@ -98,6 +107,16 @@ class Skipper:
             if end >= 0:
                 return end
         return -1
+
+    def is_unfinished(self, text: Characters, start: int) -> bool:
+        """Whether something to skip, such as a comment, has begun here and not ended."""
+        is_line_end = self.keeps_lines and _line_limit(text, start) < text.length
+        if is_line_end or not self.opens[text.columns[start]]:
+            return False
+        for regex in [self.first, *self.regexes]:  # noqa: SIM110
+            if regex.is_unfinished(text, start):
+                return True
+        return False
 
     def blank_lines(self, text: Characters, position: int) -> int:
         """Past the whole lines from here that hold nothing but skipped text."""

@@ -14,6 +14,7 @@ cdef class Program:
     cdef readonly Tables tables
     cdef readonly Terminals terminals
     cdef readonly Store empties
+    cdef readonly dict silent_nodes
     cdef readonly int outer_skipping
     cdef readonly bint skips_blank_lines
     cdef Silent* silent

@@ -19,6 +19,7 @@ class Program:
         self.outer_skipping = grammar.outer_skipping
         self.skips_blank_lines = self.terminals.has_lines and not self.tables.starts_with_line_break
         self.empties, anywhere, at_end = find_empties(self.tables)
+        self.silent_nodes = anywhere
         self._silent = new_block(cython.sizeof("Silent"))
         self.silent = cython.cast("Silent*", self._silent.reserve(self.tables.state_count))
         for state in range(self.tables.state_count):

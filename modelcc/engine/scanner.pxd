@@ -42,7 +42,4 @@ cdef class Scanner:
     ) except -1
     @cython.locals(total=int64_t, points=int, first=int)
     cdef object _number(self, Pattern pattern, int start, int end)
-    cdef int _store_token(
-        self, int terminal, int origin, int end, double cost, int64_t rank, object value
-    ) except -1
     cdef int _reject(self, int start, str reason) except -1

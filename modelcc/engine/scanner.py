@@ -99,7 +99,7 @@ class Scanner:
         is_number = pattern.tries_int and pattern.keywords is None and pattern.shadows is None
         number = self._number(pattern, start, end) if is_number else None
         if number is not None:
-            return self._store_token(terminal, origin, end, 0.0, 0, number)
+            return self.store.add_token(terminal, origin, end, 0.0, 0, number)
         return self._add_token(pattern, terminal, origin, start, end, 0.0, _TEXT)
 
     def _number(self, pattern: Pattern, start: int, end: int) -> Any:
@@ -146,16 +146,12 @@ class Scanner:
                 value = word if pattern.parse is None else pattern.parse(word)
         except ValueError as error:
             return self._reject(start, f"{quoted(word)} is no {pattern.token.name}: {error}")
+        if pattern.weigh is not None:
+            self.has_weights, cost = True, cost + pattern.weigh(word)
+            if cost == math.inf:
+                return self._reject(start, f"it was not learned as a {pattern.token.name}")
         rank = _SHADOWING if pattern.shadows is not None and word in pattern.shadows else 0
-        return self._store_token(terminal, origin, end, cost, rank, value)
-
-    def _store_token(
-        self, terminal: int, origin: int, end: int, cost: float, rank: int, value: Any
-    ) -> int:
-        node = self.store.add_node(-2 - terminal, origin, end, cost, rank)
-        self.store.nodes[node].link = len(self.store.values)
-        self.store.values.append(value)
-        return node
+        return self.store.add_token(terminal, origin, end, cost, rank, value)
 
     def _reject(self, start: int, reason: str) -> int:
         if self.rejections is not None:

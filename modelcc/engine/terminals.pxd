@@ -13,7 +13,7 @@ cdef struct Terminal:
     bint needs_space
     bint is_line_break
 
-cdef int _SPACE
+cdef int _SPACE, _CUT_SHORT
 cdef int bucket_of(Py_UCS4 character) noexcept
 cdef int _folded(int code) except -1
 cdef bint _is_inside_word(Characters text, int offset) noexcept
@@ -22,7 +22,7 @@ cdef bint _is_inside_word(Characters text, int offset) noexcept
 cdef class Pattern:
     cdef readonly object token
     cdef Regex regex
-    cdef object convert, parse
+    cdef object convert, parse, weigh
     cdef frozenset keywords, shadows
     cdef bint every_length, ignore_case, tries_int, tries_float
 
@@ -41,4 +41,6 @@ cdef class Terminals:
     @cython.locals(pattern=Pattern)
     cdef object _buckets_of(self, int number, object terminal)
     @cython.locals(skipper=Skipper, code=int)
-    cdef int match_fixed(self, int terminal, Characters text, int start) except -2
+    cdef int match_fixed(self, int terminal, Characters text, int start) except -3
+    @cython.locals(skipper=Skipper)
+    cdef bint is_unfinished(self, int terminal, Characters text, int start) except -1

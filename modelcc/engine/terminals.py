@@ -17,6 +17,7 @@ if not cython.compiled:
     from modelcc.memory import new_block
 
 _SPACE = -1
+_CUT_SHORT = -2
 _BUCKETS = 256
 
 
@@ -46,6 +47,7 @@ class Pattern:
             or (isinstance(token.parse, FirstOf) and token.parse.parsers[0] is int)
         )
         self.tries_float = token.parse == FirstOf((int, float))
+        self.weigh = token.weigh
         self.every_length, self.ignore_case = token.every_length, ignore_case
         self.regex = Regex(source, token.every_length) if isinstance(source, re.Pattern) else None
         keywords = [text.casefold() if ignore_case else text for text in literals]
@@ -130,7 +132,7 @@ class Terminals:
             self.buckets[bucket + 1] = size
 
     def match_fixed(self, terminal: int, text: Characters, start: int) -> int:
-        """The end of a literal or a line break that starts here, or -1."""
+        """The end of a literal or a line break that starts here, or a negative number."""
         found = self.terminals[terminal]
         if found.is_line_break:
             skipper, end = self.skippers[found.skipping], past_line_end(text, start)
@@ -143,15 +145,24 @@ class Terminals:
                 skipper = self.skippers[found.skipping]
                 end = skipper.skip(text, end)
                 continue
+            if end == text.length:
+                return _CUT_SHORT
             code = text.columns[end] if text.columns[end] < 128 else ord(text.text[end])
-            if end == text.length or self.characters[index] != (
-                _folded(code) if self.ignore_case else code
-            ):
+            if self.characters[index] != (_folded(code) if self.ignore_case else code):
                 return -1
             end += 1
         if found.needs_space and end < text.length and not text.text[end].isspace():
             return -1
         return -1 if found.whole_word and _is_inside_word(text, end) else end
+
+    def is_unfinished(self, terminal: int, text: Characters, start: int) -> bool:
+        """Whether more text could change what `match_fixed` gives."""
+        end, found = self.match_fixed(terminal, text, start), self.terminals[terminal]
+        if found.is_line_break and end >= 0:
+            skipper = self.skippers[found.skipping]
+            end = skipper.skip(text, end)
+            return end == text.length or skipper.is_unfinished(text, end)
+        return end in (_CUT_SHORT, text.length)
 
 
 def _is_inside_word(text: Characters, offset: int) -> bool:

@@ -84,7 +84,7 @@ class Builder:
         """What an edge puts in its slot when it reads a token, or nothing."""
         if token == 0:
             return _MISSING  # A list that is there, but empty.
-        if self.store.tables.edges[edge].has_constant:
+        if self.store.tables.edges[edge].has_constant and self.store.nodes[token].link < 0:
             return self.store.tables.constants[edge]
         found = self.store.nodes[token]
         if self.converters is None or self.converters[-2 - found.state] is None:

@@ -52,7 +52,11 @@ cdef class Store:
         self, int state, int origin, int end, double cost, int64_t rank,
         int edge, int pred, int child, double extra,
     ) except -1
-    cdef int add_origin(self, int after, int start) except -1
+    cpdef int add_token(
+        self, int terminal, int origin, int end, double cost, int64_t rank, object value
+    ) except -1
+    cpdef int extended(self, int pred, int edge, int child) except -1
+    cpdef int add_origin(self, int after, int start) except -1
     cdef int add_step(self, int edge, int pred, int origin, int up) except -1
     cpdef int derive(self, int like, int link, int pred, int child) except -1
     cpdef int attach(self, int node, int edge, int pred, int child, double extra) except -1

@@ -101,6 +101,32 @@ class Store:
         self.nodes[node].link = self.add_link(edge, pred, child, extra, -1)
         return node
 
+    def add_token(
+        self, terminal: int, origin: int, end: int, cost: float, rank: int, value: Any
+    ) -> int:
+        """A token that has a value. A literal is a node without one."""
+        node = self.add_node(-2 - terminal, origin, end, cost, rank)
+        self.nodes[node].link = len(self.values)
+        self.values.append(value)
+        return node
+
+    def extended(self, pred: int, edge: int, child: int) -> int:
+        """A new item: `pred` moved over a child. Either may be empty, and have no place."""
+        first, second = self.nodes[pred], self.nodes[child]
+        origin = first.origin if first.origin >= 0 else second.origin
+        end = second.end if second.origin >= 0 else first.end
+        cost, rank = self.cost_of(edge, pred, child), self.rank_of(edge, pred, child)
+        return self.add_item(
+            self.tables.edges[edge].target, origin, end, cost, rank, edge, pred, child, 0.0
+        )
+
+    def move_origins(self, starts: Any) -> None:
+        """Takes up one of the texts that share the store: a chain of `(earlier, origin, start)`."""
+        self._completed = None
+        while starts is not None:
+            starts, origin, start = starts
+            self.origins[cython.cast("int", origin)].start = start
+
     def add_origin(self, after: int, start: int) -> int:
         origin = self.origin_count
         if origin == self._origins.capacity:

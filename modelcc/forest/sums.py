@@ -4,7 +4,7 @@ from typing import Any
 
 import cython
 
-from modelcc.forest.cycles import Term, least_solution
+from modelcc.forest.cycles import Term, log_solution
 
 if not cython.compiled:
     from math import exp, log1p
@@ -62,7 +62,7 @@ def _solve_cycle(graph: Graph, component: int, inside: Any) -> int:
             weight = _log_weight(graph, arc // 2) + inside[pred] + inside[child]
             factors = [unknowns[factor] for factor in (pred, child) if factor in unknowns]
             terms.append(Term(index - first, weight, factors))
-    solution = least_solution(terms, best)
+    solution = log_solution(terms, best)
     for index in range(first, last):
         inside[graph.components.order[index]] = solution[index - first]
     return 0

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from modelcc.grammar.data import FINAL, NO_SLOT, START, Edge, Step
+from modelcc.model.records import one_of
 
 
 def reachable(origin: int, arcs: Iterable[tuple[int, int]]) -> set[int]:
@@ -66,9 +67,12 @@ def any_order(units: Sequence[int], gap: int, owner: int) -> list[Edge]:
     for read in range(everything):
         unread = [index for index in range(len(units)) if not read >> index & 1]
         source = state(read, closing=False)
+        share = (one_of(read.bit_count() + 1),)  # These multiply to one over the number of orders.
         for index in unread:
             target = state(read | 1 << index, closing=False)
-            edges.append(Edge(source, target, Step.RULE, units[index], gap, owner=owner))
+            edges.append(
+                Edge(source, target, Step.RULE, units[index], gap, parameters=share, owner=owner)
+            )
         closed = state(read | 1 << unread[0], closing=True)
         edges.append(Edge(source, closed, Step.EMPTY, units[unread[0]], owner=owner))
         if read & 1:

@@ -129,6 +129,7 @@ class Grammar(NamedTuple):
     outer_skipping: int = 0  # Before and after the root.
     outside: tuple[Definition, ...] = ()  # The targets of references that the text cannot declare.
     source: Any = None  # The `Model` or the grammar file that it was made from, for printing.
+    weights: Any = None  # What `fit` has learned. Its parameters are then those of `choices`.
 
 
 def state_count(edges: "tuple[Edge, ...] | list[Edge]") -> int:

@@ -5,7 +5,10 @@ the same labels stand for the same reading, so they meet the same parameters, th
 at the same moment: an edge carries those that all its threads have met, and the rest wait.
 """
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
+from operator import and_
 from typing import Any, NamedTuple
 
 from modelcc.errors import ModelError
@@ -46,7 +49,7 @@ def determinize(expression: x.Expression, skipping: int, where: str) -> list[Edg
             if label is _ACCEPT:
                 edges.append(Edge(source, FINAL, parameters=threads[0].waiting))
                 continue
-            shared = tuple(p for p in threads[0].waiting if all(p in t.waiting for t in threads))
+            shared = tuple(reduce(and_, [Counter(t.waiting) for t in threads]).elements())
             following = _moves([_without(thread, shared) for thread in threads])
             key = frozenset((key, t) for key, group in following.items() for t in group)
             target = numbers.setdefault(key, len(states))
@@ -60,9 +63,11 @@ def determinize(expression: x.Expression, skipping: int, where: str) -> list[Edg
 
 
 def _without(thread: _Thread, parameters: tuple[Parameter, ...]) -> _Thread:
-    if not parameters:
+    """Threads that differ in their optional delimiters could pile up even shares for ever."""
+    if not thread.waiting:
         return thread
-    return thread._replace(waiting=tuple(p for p in thread.waiting if p not in parameters))
+    left = (Counter(thread.waiting) - Counter(parameters)).elements()
+    return thread._replace(waiting=tuple(p for p in left if p.cls is not object))
 
 
 def _moves(threads: list[_Thread]) -> _Moves:

@@ -6,7 +6,7 @@ Nodes compare by identity, which keeps the determinizer's states cheap to hash.
 from typing import Any
 
 from modelcc.grammar.data import NO_SLOT, Step
-from modelcc.model.records import Parameter
+from modelcc.model.records import Parameter, one_of
 
 
 class Expression:
@@ -93,4 +93,4 @@ IMPOSSIBLE = Choice()
 
 
 def maybe(body: Expression) -> Expression:
-    return Choice(Consuming(body), NOTHING)
+    return Sequence(Weigh(one_of(2)), Choice(Consuming(body), NOTHING))

@@ -141,6 +141,7 @@ class _MemberLayout:
             case Delimited():
                 inside = self._symbols.inside(shape.skip, skipping)
                 body = x.Sequence(
+                    x.Weigh(shape.choice) if shape.choice else x.NOTHING,
                     self._delimiters(shape.prefix, inside),
                     self._shape(shape.inner, inside, container, floats),
                     self._delimiters(shape.suffix, inside),

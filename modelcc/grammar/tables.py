@@ -91,6 +91,15 @@ class Tables:
         self.edges[number].extends = record.extends
         return 0
 
+    def transition(self, edge: int) -> tuple[int, int, float]:
+        """An edge's source, target and weight."""
+        number = cython.cast("int", edge)
+        return (
+            self.edges[number].source,
+            self.edges[number].target,
+            math.exp(-self.edges[number].cost),
+        )
+
     def silent_edges(self, state: int) -> list[tuple[int, int, int]]:
         """Each edge that needs no text, its target, and the final state of the rule it reads."""
         found = []

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from numbers import Real
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser  # type: ignore[attr-defined, unused-ignore]
 from typing import Any, get_args
 
 from modelcc.errors import ModelError, suggestion

@@ -241,7 +241,9 @@ class MemberReader:
                 likeliest[option.cls] = option
         floor = last(annotations, a.priority)
         name = " | ".join(cls.__name__ for cls in classes)
-        return Elements(name, tuple(likeliest.values()), floor.value if floor else None)
+        return Elements(
+            name, tuple(likeliest.values()), floor.value if floor else None, tuple(classes)
+        )
 
     def _weight(self, option: Option) -> float:
         declared = [self._hierarchy.probability(parameter.cls) for parameter in option.parameters]
@@ -285,7 +287,7 @@ class MemberReader:
 
     def _declare(self, event: str, opposite: str, value: float) -> None:
         for name, probability in ((event, value), (opposite, 1 - value)):
-            parameter = Parameter(self._cls, self._field.name, name)  # type: ignore[arg-type]
+            parameter = Parameter(self._cls, self._field.name, name)
             self.probabilities[parameter] = float(probability)
 
     def _error(self, problem: str, hint: str) -> ModelError:

@@ -52,7 +52,7 @@ class Names:
         self._families(targets, where)
         path: Any = Written(tuple(targets), ())
         self._paths.append((path, separator, where))
-        return Elements(path.__name__, (Option(path, ()),))
+        return Elements(path.__name__, (Option(path, ()),), declared=tuple(targets))
 
     def complete_paths(self, scopes: list[type]) -> list[type]:
         """A path's qualifiers name any of the model's scopes, so they come last."""
@@ -111,7 +111,7 @@ class Names:
             written: Any = Written(tuple(targets), tuple(families), is_part)
             self.written[written] = Definition(written, members)
             options.append(Option(written, ()))
-        return Elements(written.__name__, tuple(options))
+        return Elements(written.__name__, tuple(options), declared=tuple(targets))
 
     def _key_members(self, cls: type, keys: Keys) -> tuple[Member, ...]:
         if cls in self._spelling:

@@ -51,7 +51,7 @@ class _ModelReader:
         if not isinstance(root, type) or not self._hierarchy.is_element(root):
             hint = "give generate a subclass of Element, an attrs class or a dataclass"
             raise ModelError(type_name(root), "this is not an element class", hint)
-        elements = Elements(root.__name__, tuple(self._hierarchy.options(root)))
+        elements = Elements(root.__name__, tuple(self._hierarchy.options(root)), declared=(root,))
         definitions: dict[type, Definition] = {}
         self._define(classes_in(elements), definitions)
         outside = {

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from modelcc.model.annotations import Part, Policy, Side, Table
 from modelcc.model.annotations import position as Position
@@ -19,11 +19,18 @@ class Parameter(NamedTuple):
 
     cls: type
     member: str = ""
-    event: Literal["instance", "present", "absent", "more", "stop"] = "instance"
+    event: str = "instance"  # Or "present", "absent", "more", "stop", or "is" and an option.
 
     def __str__(self) -> str:
         name = self.cls.__name__
+        if self.cls is object:
+            return "an even share"
         return f"{name}.{self.member} {self.event}" if self.member else name
+
+
+def one_of(options: int) -> Parameter:
+    """An even share of what leaves no trace in an element. Only prediction weighs it."""
+    return Parameter(object, str(options))
 
 
 class Token(NamedTuple):
@@ -40,6 +47,8 @@ class Token(NamedTuple):
     keywords: bool = True
     every_length: bool = False
     description: str = ""
+    learn: str = ""  # The class or member whose texts `fit` learns.
+    weigh: Callable[[str], float] | None = None  # The cost of a text, once it has.
 
 
 class Constant(NamedTuple):
@@ -63,6 +72,7 @@ class Elements(NamedTuple):
     name: str
     options: tuple[Option, ...]
     floor: float | None = None
+    declared: tuple[type, ...] = ()
 
 
 class Union(NamedTuple):
@@ -83,6 +93,7 @@ class Delimited(NamedTuple):
     prefix: tuple[Part, ...] = ()
     suffix: tuple[Part, ...] = ()
     skip: Skip | None = None
+    choice: Parameter | None = None
 
 
 Shape: TypeAlias = Token | Constant | Elements | Union | Collection | Delimited

@@ -98,7 +98,8 @@ def pattern_token(declared: pattern, hints: Sequence[Any], name: str, where: str
             unknown = next(hint for hint in hints if not is_scalar(hint))
             problem = f"there is no standard way to make a {type_name(unknown)} from text"
             raise ModelError(where, problem, "say how with pattern(..., convert=function)")
-    return Token(name, source, declared.convert, parse, declared.keywords, declared.every_length)
+    token = Token(name, source, declared.convert, parse, declared.keywords, declared.every_length)
+    return token._replace(learn=where) if declared.learn else token
 
 
 def type_name(hint: Any) -> str:

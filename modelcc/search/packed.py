@@ -23,7 +23,7 @@ class Packed:
     ) -> None:
         self._inquiry, self._root, self._graph, self._bindings = inquiry, root, graph, bindings
 
-    def _unpacked(self) -> Graph:
+    def graph(self) -> Graph:
         self._graph = self._graph or self._inquiry.graph(self._root)
         return self._graph
 
@@ -39,13 +39,13 @@ class Packed:
                 if self._bindings
                 else outcome
             )
-            self._unpacked()
+            self.graph()
 
     def count(self) -> int | float:
-        return math.inf if self._unpacked().is_cyclic else sums.counts(self._unpacked())[0]
+        return math.inf if self.graph().is_cyclic else sums.counts(self.graph())[0]
 
     def log_total(self) -> float:
-        return sums.log_totals(self._unpacked())[0]
+        return sums.log_totals(self.graph())[0]
 
     def _decided(self, derivation: int, ranking: Ranking) -> dict[Any, Any]:
         store, found, stack = self._inquiry.parse.store, {}, [derivation]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from modelcc.errors import ParseError
+from modelcc.forest.graph import Graph
 from modelcc.forest.store import compare
 from modelcc.forest.subforests import within
 from modelcc.search.antecedents import antecedents_in
@@ -56,6 +57,11 @@ class Results:
     def log_total(self) -> float:
         sums = self._summed()
         return sums.log_total() if isinstance(sums, Packed) else sums[1]
+
+    def graph(self) -> Graph | None:
+        """All the readings as one forest, if the search could keep them so."""
+        sums = self._summed()
+        return sums.graph() if isinstance(sums, Packed) else None
 
     def _summed(self) -> Packed | tuple[int, float]:
         self._sums = self._sums or Plan(self.inquiry, self.inquiry.parse.root, self._reaches).sums()

@@ -44,6 +44,7 @@ cdef class Draft:
     @cython.locals(site=Site)
     cdef Site _site(self, int owner, object member, tuple checks, Name name, list items, int position)
     cpdef int assign(self, Site site, int target) except -1
+    cpdef int put(self, Site site, object value) except -1
     @cython.locals(site=Site)
     cpdef object first_fault(self)
     @cython.locals(site=Site)

@@ -168,7 +168,10 @@ class Draft:
         site.chosen, self._graph = target, None
         if site.name is None and not site.member.reference.implicit:
             return 0
-        owner, value = self.outline.elements[site.owner], self.resolver.target(target)
+        return self.put(site, self.resolver.target(target))
+
+    def put(self, site: Site, value: Any) -> int:
+        owner = self.outline.elements[site.owner]
         if site.items is not None:
             site.items[site.position] = value
             value = getattr(owner, site.member.name)

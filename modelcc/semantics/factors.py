@@ -25,7 +25,7 @@ class Factor(NamedTuple):
     span: Span
 
 
-class _Element(NamedTuple):
+class ElementParts(NamedTuple):
     number: int
     place: Part
     parts: list[Part]  # What it read, and the edge that chose its class.
@@ -33,7 +33,7 @@ class _Element(NamedTuple):
 
 def factors_by_element(parse: Parse, derivation: int) -> list[list[Factor]]:
     """The factors that need no hook to run, in the order of an outline."""
-    elements = list(_elements(parse, derivation))
+    elements = list(elements_of(parse, derivation))
     factors = [list(_constants(parse, element)) for element in elements]
     if parse.scoring is not None:
         heads: dict[int, int] = {}
@@ -42,7 +42,8 @@ def factors_by_element(parse: Parse, derivation: int) -> list[list[Factor]]:
     return factors
 
 
-def _elements(parse: Parse, derivation: int) -> Iterator[_Element]:
+def elements_of(parse: Parse, derivation: int) -> Iterator[ElementParts]:
+    """In the order of an outline."""
     store, blueprints = parse.store, parse.language.grammar.elements
     stack = [part for part in parts_of(store, derivation) if is_rule(store, part.child)]
     while stack:
@@ -64,11 +65,11 @@ def _elements(parse: Parse, derivation: int) -> Iterator[_Element]:
                 pending += reversed(inside)
             else:
                 held.append(part)
-        yield _Element(number, place, parts)
+        yield ElementParts(number, place, parts)
         stack += reversed(held)
 
 
-def _constants(parse: Parse, element: _Element) -> Iterator[Factor]:
+def _constants(parse: Parse, element: ElementParts) -> Iterator[Factor]:
     grammar, span = parse.language.grammar, parse.span(element.place.start, element.place.end)
     parameters = [
         p for part in element.parts for p in part.edge.parameters if p in grammar.probabilities
@@ -86,7 +87,7 @@ def probability_of(cost: float) -> float:
     return float(f"{math.exp(-cost):.14g}")
 
 
-def _from_tables(parse: Parse, element: _Element, heads: dict[int, int]) -> Iterator[Factor]:
+def _from_tables(parse: Parse, element: ElementParts, heads: dict[int, int]) -> Iterator[Factor]:
     """`heads` has the head word of each element inside this one, by node, and gets this one's."""
     scoring, uses, place = parse.scoring, parse.language.table_uses, element.place
     assert scoring is not None and uses is not None

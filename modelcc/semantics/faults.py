@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from modelcc.errors import ParseError, excerpt, quoted, suggestion
 from modelcc.model.records import Hook, Keys, Member
-from modelcc.model.tree import items_of, span_of, walk
+from modelcc.model.tree import is_element, items_of, member_names, span_of
 from modelcc.semantics.scopes import Resolver, Scope
 from modelcc.text import Span
 
@@ -19,7 +19,7 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     if qualifier is not None and (outer := span_of(qualifier)):
         problem += f" in {quoted(outer.text)}"
     names = [
-        _spelled(keys, resolver.target(target))
+        spelled(keys, resolver.target(target))
         for around in ([scope] if qualifier else scope.visible())
         for keys in written.families
         for targets in around.names.get(keys.family, {}).values()
@@ -30,23 +30,24 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     return ParseError(place, f"{problem}; {near}" if near else problem)
 
 
-def _spelled(keys: Keys, element: object) -> str:
+def spelled(keys: Keys, element: object) -> str:
+    """An element's key, much as a reference would write it."""
     return " ".join(
         _words(item) for name in keys.members for item in items_of(getattr(element, name))
     )
 
 
 def _words(value: Any) -> str:
-    place = span_of(value)
-    if place is not None:
+    if place := span_of(value):
         return place.text
-    if hasattr(value, "__attrs_attrs__") or hasattr(value, "__dataclass_fields__"):
-        return repr(list(walk(value))[-1])
-    return str(getattr(value, "value", value))
+    if is_element(value):
+        names = member_names(value) or ()
+        return " ".join(_words(item) for name in names for item in items_of(getattr(value, name)))
+    return "" if value is None else str(getattr(value, "value", value))
 
 
 def duplicate_key(keys: Keys, element: object, first: Span, second: Span) -> ParseError:
-    problem = f"{keys.family.__name__} {quoted(_spelled(keys, element))} is declared twice"
+    problem = f"{keys.family.__name__} {quoted(spelled(keys, element))} is declared twice"
     details = [f"The first is at line {first.line}, column {first.column}:", excerpt(first)]
     return ParseError(second, problem, details=details)
 

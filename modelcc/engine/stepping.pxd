@@ -1,0 +1,24 @@
+cimport cython
+from modelcc.engine.characters cimport Characters
+from modelcc.engine.chart cimport Chart
+from modelcc.engine.patterns cimport Regex, Skipper
+from modelcc.engine.program cimport Program
+from modelcc.engine.scanner cimport Scanner
+from modelcc.engine.terminals cimport Pattern, bucket_of
+from modelcc.forest.store cimport Store
+
+@cython.final
+cdef class Stepper:
+    cdef readonly Chart chart
+    cdef Program program
+
+    @cython.locals(token=int)
+    cpdef object step(self, list tokens, int end, bint at_end)
+    @cython.locals(scanner=Scanner, scratch=Store, origin=int, skipping=int, skipper=Skipper, start=int)
+    cpdef list scan(self, Characters text, int offset, int position, object layer)
+    @cython.locals(pattern=Pattern)
+    cdef tuple _unfinished(self, Characters text, int origin, int start)
+
+cdef list _tokens(Store store, int first, int origin, int offset)
+@cython.locals(scanner=Scanner, scratch=Store)
+cpdef list tokens_of(Program program, int terminal, str text)

@@ -1,0 +1,170 @@
+"""Runs the chart one set at a time, for a text whose end is not known yet.
+
+A set depends only on its tokens, since look-ahead is off, and later sets never change it. So
+several continuations of one text can share a chart, each adding sets of its own.
+"""
+
+from typing import Any, NamedTuple
+
+import cython
+
+from modelcc.limits import Budget
+
+if not cython.compiled:
+    from modelcc.engine.characters import Characters
+    from modelcc.engine.chart import Chart
+    from modelcc.engine.program import Program
+    from modelcc.engine.scanner import Scanner
+    from modelcc.engine.terminals import bucket_of
+    from modelcc.forest.store import Store
+
+LONGEST_LOOK = 256
+"""How far past a token's start a matcher, or a regex with look-around, is taken to read."""
+
+
+class Scanned(NamedTuple):
+    terminal: int
+    origin: int
+    end: int
+    cost: float = 0.0
+    rank: int = 0
+    value: Any = None
+
+
+class Layer(NamedTuple):
+    """An Earley set: its nodes, tokens first, and each of its origins with its skipping."""
+
+    end: int
+    first: int
+    last: int
+    origins: list[tuple[int, int]]
+
+
+class Opening(NamedTuple):
+    """What an origin finds in the text so far.
+
+    Attributes:
+        is_at_end: Nothing but skipped text, perhaps unfinished, is left.
+        unfinished: The terminals that more text could make a token of, or a longer one.
+        is_settled: More text cannot change `tokens`.
+    """
+
+    origin: int
+    start: int
+    tokens: list[Scanned]
+    is_at_end: bool
+    unfinished: list[int]
+    is_settled: bool
+
+
+class Stepper:
+    def __init__(self, program: Program, budget: Budget) -> None:
+        self.program = program
+        self.chart = Chart(program, Characters(""), budget, True, None, 0)
+        self.chart.store.add_origin(0, 0)
+        self.chart.waiting.close()
+
+    def step(self, tokens: list[Scanned], end: int, at_end: bool) -> Layer:
+        """The set after these tokens, or with none the first. `at_end` excuses a line end."""
+        chart, store = self.chart, self.chart.store
+        first = store.node_count
+        for terminal, origin, _, cost, rank, value in tokens:
+            if self.program.terminals.patterns[terminal] is None:
+                store.add_node(-2 - terminal, origin, end, cost, rank)
+            else:
+                store.add_token(terminal, origin, end, cost, rank, value)
+        chart.agenda.size = chart.scanner.count = chart.scanner.summary = 0
+        for skipping in range(chart.scanner.skipping_count):
+            chart.scanner.starts[skipping] = 0 if at_end else -1
+        chart.end, chart.first_node, chart.completions, chart.is_blind = (
+            end,
+            store.node_count,
+            0,
+            True,
+        )
+        for token in range(first, chart.first_node):
+            chart._advance(-2 - store.nodes[token].state, store.nodes[token].origin, token)
+        if not tokens and chart.states[1].edges:
+            chart._extend(0, 0, 0, 0)
+        chart._complete()
+        chart._close()
+        origins = []
+        for new in range(chart.last_origins, store.origin_count):
+            waiter = chart.waiting.waiters[chart.waiting.shelves[new].first]
+            origins.append((new, chart.edges[waiter.edge].gap))
+        return Layer(end, first, store.node_count, origins)
+
+    def scan(self, text: Characters, offset: int, position: int, layer: Layer) -> list[Opening]:
+        """`text` is the end of the whole text, from `offset` on, and `position` is in it."""
+        scratch = Store(self.program.tables, None, False)
+        scanner = Scanner(self.program.terminals, scratch, text, False)
+        scanner.look(position)
+        openings = []
+        for origin, skipping in layer.origins:
+            start, first = scanner.starts[skipping], scratch.node_count
+            if start >= text.length:
+                openings.append(Opening(origin, offset + text.length, [], True, [], False))
+                continue
+            for index in range(scanner.count):
+                candidate = scanner.candidates[index]
+                if candidate.skipping == skipping and self.chart.waiting.predicts(
+                    origin, candidate.terminal
+                ):
+                    scanner.scan(index, origin)
+            unfinished, is_settled = self._unfinished(text, origin, start)
+            skipper = self.program.terminals.skippers[skipping]
+            is_open = skipper.is_unfinished(text, start)
+            tokens = _tokens(scratch, first, origin, offset)
+            openings.append(
+                Opening(
+                    origin, offset + start, tokens, False, unfinished, is_settled and not is_open
+                )
+            )
+            if is_open:
+                openings.append(Opening(origin, offset + text.length, [], True, [0], False))
+        return openings
+
+    def _unfinished(self, text: Characters, origin: int, start: int) -> tuple[list[int], bool]:
+        terminals, bucket = self.program.terminals, bucket_of(text.text[start])
+        found: list[int] = []
+        is_settled, is_near = True, text.length - start < LONGEST_LOOK
+        for index in range(terminals.buckets[bucket], terminals.buckets[bucket + 1]):
+            terminal = terminals.candidates[index]
+            if not self.chart.waiting.predicts(origin, terminal):
+                continue
+            pattern = terminals.patterns[terminal]
+            if pattern is None:
+                is_open = terminals.is_unfinished(terminal, text, start)
+            elif pattern.regex is not None:
+                is_open = pattern.regex.is_unfinished(text, start)
+                is_settled = is_settled and not (is_near and pattern.regex.exact_below == 0)
+            elif hasattr(pattern.token.source, "is_unfinished"):
+                is_open = pattern.token.source.is_unfinished(text.text, start)
+            else:
+                is_open = is_near and not any(map(str.isspace, text.text[start:]))
+                is_settled = is_settled and not is_near
+            if is_open:
+                found.append(terminal)
+        return found, is_settled and not found
+
+
+def _tokens(store: Store, first: int, origin: int, offset: int) -> list[Scanned]:
+    tokens = []
+    for node in range(first, store.node_count):
+        found = store.nodes[node]
+        value = store.values[found.link] if found.link >= 0 else None
+        tokens.append(
+            Scanned(-2 - found.state, origin, offset + found.end, found.cost, found.rank, value)
+        )
+    return tokens
+
+
+def tokens_of(program: Program, terminal: int, text: str) -> list[Scanned]:
+    """The tokens of one terminal that are this whole text."""
+    scratch = Store(program.tables, None, False)
+    scanner = Scanner(program.terminals, scratch, Characters(text), False)
+    for index in range(scanner.look(0)):
+        if scanner.candidates[index].terminal == terminal and scanner.start_of(index) == 0:
+            scanner.scan(index, 0)
+            break
+    return [token for token in _tokens(scratch, 1, 0, 0) if token.end == len(text)]

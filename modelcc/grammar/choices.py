@@ -1,0 +1,152 @@
+"""A grammar as a set of choices, each with probabilities that sum to 1.
+
+Learning counts these choices, and prediction and sampling make them. A class's probability is the
+same wherever it stands, so the model is compiled again with a parameter for each thing that each
+member can be. In a grammar file, each rule is a choice among its productions.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from modelcc.grammar.compiler import compile_model
+from modelcc.grammar.data import Grammar
+from modelcc.model.records import (
+    Collection,
+    Constant,
+    Delimited,
+    Elements,
+    Model,
+    Parameter,
+    Shape,
+    Token,
+    Union,
+    Written,
+)
+
+Choices: TypeAlias = dict[str, dict[str, Parameter]]
+"""Each choice by its name, with the parameter of each of its options by theirs."""
+
+_KINDS = {"present": " present", "absent": " present", "more": " more", "stop": " more"}
+
+
+def as_choices(grammar: Grammar) -> Grammar:
+    """The declared probabilities are normalised, and options without one are equally likely."""
+    if grammar.weights is not None:
+        return grammar
+    declared = dict(grammar.probabilities)
+    if isinstance(grammar.source, Model):
+        model = _with_choices(grammar.source, declared)
+        skip = grammar.skippings[grammar.outer_skipping].regexes
+        grammar = compile_model(model, skip, grammar.ignore_case)._replace(source=grammar.source)
+    shares: dict[Parameter, float] = {}
+    for options in choices_of(grammar).values():
+        weights = [declared.get(parameter, 1.0) for parameter in options.values()]
+        shares |= dict(zip(options.values(), normalized(weights), strict=True))
+    return grammar._replace(probabilities=shares)
+
+
+def normalized(weights: Sequence[float]) -> list[float]:
+    total = sum(weights)
+    return [weight / total if total else 0.0 for weight in weights]
+
+
+def choices_of(grammar: Grammar) -> Choices:
+    """Of a grammar that `as_choices` gave. Classes of one name are numbered."""
+    found: dict[Any, dict[str, Parameter]] = {}
+    for parameter in dict.fromkeys(
+        p for rule in grammar.rules for e in rule.edges for p in e.parameters
+    ):
+        if not isinstance(parameter, Parameter):
+            production: Any = parameter
+            options = found.setdefault((None, production.name), {})
+            options[_unused(" ".join(production.symbols), options)] = production
+        elif parameter.cls is not object:
+            name = f"{parameter.cls.__name__}.{parameter.member}{_KINDS.get(parameter.event, '')}"
+            found.setdefault((parameter.cls, name), {})[parameter.event.removeprefix("is ")] = (
+                parameter
+            )
+    choices: Choices = {}
+    for (_, name), options in found.items():
+        choices[_unused(name, choices)] = options
+    return choices
+
+
+def _unused(name: str, taken: Mapping[str, Any]) -> str:
+    number, unused = 1, name
+    while unused in taken:
+        number += 1
+        unused = f"{name} #{number}"
+    return unused
+
+
+def _with_choices(model: Model, declared: dict[Parameter, float]) -> Model:
+    """Adds the weights of the new parameters to `declared`."""
+    definitions = dict(model.definitions)
+    for cls, definition in model.definitions.items():
+        members = [
+            m._replace(shape=_Options(cls, m.name, declared).marked(m.shape))
+            for m in definition.members
+        ]
+        definitions[cls] = definition._replace(members=tuple(members))
+    root: Any = _Options(model.root.declared[0], "(root)", declared).marked(model.root)
+    return model._replace(root=root, definitions=definitions)
+
+
+class _Options:
+    """Gives a parameter to each thing that one member can be."""
+
+    def __init__(self, cls: type, member: str, declared: dict[Parameter, float]) -> None:
+        self._cls, self._member, self._declared = cls, member, declared
+        self._names: dict[str, None] = {}
+
+    def marked(self, shape: Shape) -> Shape:
+        self._names.clear()
+        marked = self._marked(shape)
+        return marked if len(self._names) > 1 else self._marked(shape, is_only=True)
+
+    def _marked(self, shape: Shape, is_only: bool = False) -> Shape:
+        match shape:
+            case Union():
+                return Union(tuple(self._marked(arm, is_only) for arm in shape.arms))
+            case Collection():
+                return shape._replace(item=self._marked(shape.item, is_only))
+            case Delimited():
+                return shape._replace(inner=self._marked(shape.inner, is_only))
+            case Elements() if not any(isinstance(option.cls, Written) for option in shape.options):
+                weights = _down_the_hierarchy(shape, self._declared)
+                return shape._replace(
+                    options=tuple(
+                        option._replace(
+                            parameters=() if is_only else (self._new(option.cls.__name__, weight),)
+                        )
+                        for option, weight in zip(shape.options, weights, strict=True)
+                    )
+                )
+        return shape if is_only else Delimited(shape, choice=self._new(_name_of(shape), 1.0))
+
+    def _new(self, name: str, weight: float) -> Parameter:
+        name = _unused(name, self._names)
+        self._names[name] = None
+        parameter = Parameter(self._cls, self._member, f"is {name}")
+        self._declared[parameter] = weight
+        return parameter
+
+
+def _name_of(shape: Token | Constant | Elements) -> str:
+    if isinstance(shape, Token):
+        return shape.description or "a token"
+    return repr(shape.text) if isinstance(shape, Constant) else f"a reference to {shape.name}"
+
+
+def _down_the_hierarchy(elements: Elements, declared: Mapping[Any, float]) -> list[float]:
+    """A class shares its weight out among its subclasses, and itself unless it is abstract."""
+    paths = [(*option.parameters, None) for option in elements.options]
+    totals: dict[Any, float] = defaultdict(float)
+    for step in dict.fromkeys(path[: n + 1] for path in paths for n in range(1, len(path))):
+        totals[step[:-1]] += declared.get(step[-1], 1.0)
+    return [
+        math.prod(declared.get(step, 1.0) / (totals[path[:n]] or 1) for n, step in enumerate(path))
+        for path in paths
+    ]

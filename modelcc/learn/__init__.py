@@ -1,0 +1,1 @@
+"""Learning probabilities and constraints from examples."""

@@ -1,0 +1,129 @@
+"""Counts the choices that examples make: exactly for elements, and on average for plain texts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from modelcc.engine.parse import Language, Parse
+from modelcc.forest import sums
+from modelcc.grammar.data import Step
+from modelcc.grammar.matching import Matcher, text_of
+from modelcc.learn.posteriors import expected_uses
+from modelcc.model.records import Parameter, Token
+from modelcc.readings.best import root_of
+from modelcc.search.inquiry import Inquiry, Outcome
+from modelcc.search.results import Results
+from modelcc.semantics.roles import Semantics
+from modelcc.text import shorten, window
+
+_MOST_READINGS_COMPARED = 200
+
+
+class MisfitError(Exception):
+    """An example is no reading of the model."""
+
+
+class Counts:
+    def __init__(self) -> None:
+        self.options: dict[Parameter, float] = defaultdict(float)
+        self.words: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        self.log_likelihood = 0.0
+
+    def copy(self) -> "Counts":
+        counts = Counts()
+        counts.options.update(self.options)
+        for name, words in self.words.items():
+            counts.words[name].update(words)
+        return counts
+
+
+class Counter:
+    """Raises `MisfitError`, or the parser's own errors, for an example that does not fit."""
+
+    def __init__(
+        self, language: Language, semantics: Semantics, known: list[Any], counts: Counts
+    ) -> None:
+        self._language, self._semantics, self._known = language, semantics, known
+        self._counts = counts
+
+    def add_text(self, text: str) -> None:
+        inquiry = self._inquiry(text)
+        with inquiry.summaries.in_use():
+            results = Results(inquiry)
+            self._counts.log_likelihood += (log_total := results.log_total())
+            if (graph := results.graph()) is not None:
+                self._add_uses(inquiry.parse, *expected_uses(graph, sums.log_totals(graph)))
+                return
+            for outcome in _outcomes(results):
+                self._add_reading(inquiry.parse, outcome, math.exp(-outcome.cost - log_total))
+
+    def add_pair(self, text: str, element: Any) -> None:
+        """The text shows how its tokens are spelled, where the element has only their values."""
+        inquiry = self._inquiry(text)
+        is_it: Callable[[Any], Any] = (
+            element
+            if callable(element) and not hasattr(element, "__match_args__")
+            else element.__eq__
+        )
+        with inquiry.summaries.in_use():
+            for tried, outcome in enumerate(_outcomes(Results(inquiry))):
+                if is_it(root_of(inquiry, outcome)) is True:
+                    self._add_reading(inquiry.parse, outcome, 1.0)
+                    return
+                inquiry.parse.budget.spend(_MOST_READINGS_COMPARED // 4, "give the element alone")
+                if tried == _MOST_READINGS_COMPARED and is_it is not element:
+                    self.add_element(element)
+                    return
+        raise MisfitError(f"no reading of {shorten(text)!r} is the one given")
+
+    def add_element(self, element: Any) -> None:
+        match = self._matcher.match(element)
+        if match is None:
+            misfit = self._matcher.misfit
+            raise MisfitError(f"the model has no place for {shorten(repr(misfit), 100)}")
+        for edge, value in match.edges():
+            for parameter in edge.parameters:
+                self._counts.options[parameter] += 1
+            if edge.step == Step.TOKEN and edge.slot >= 0:
+                self._add_word(edge.symbol, text_of(value), 1.0)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._language.grammar)
+
+    def _inquiry(self, text: str) -> Inquiry:
+        parse = Parse(self._language, window(text, references=self._semantics.references), True)
+        return Inquiry(parse, self._semantics, self._known, None)
+
+    def _add_reading(self, parse: Parse, outcome: Outcome, weight: float) -> None:
+        edges: dict[int, float] = defaultdict(float)
+        tokens = {}
+        for step in parse.store.spelled_out(outcome.derivation):
+            if step > 0:
+                edges[step] += weight
+            elif step < 0:
+                tokens[-step] = weight
+        self._add_uses(parse, edges, tokens)
+
+    def _add_uses(self, parse: Parse, edges: dict[int, float], tokens: dict[int, float]) -> None:
+        for edge, uses in edges.items():
+            for parameter in parse.store.tables.records[edge].parameters:
+                self._counts.options[parameter] += uses
+        for token, uses in tokens.items():
+            _, start, end = parse.store.extent(token, 0)
+            self._add_word(-2 - parse.store.node(token)[0], parse.text[start:end], uses)
+
+    def _add_word(self, number: int, text: str, uses: float) -> None:
+        terminal = self._language.grammar.terminals[number]
+        if isinstance(terminal, Token) and terminal.learn and uses > 1e-200:
+            self._counts.words[terminal.learn][text] += uses
+
+
+def _outcomes(results: Results) -> Iterator[Outcome]:
+    for index in count():
+        if (outcome := results.get(index)) is None:
+            return
+        yield outcome

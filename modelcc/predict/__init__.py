@@ -1,0 +1,1 @@
+"""What comes next: prefixes, their likeliest continuations, and random sentences."""

@@ -1,0 +1,100 @@
+"""A grammar as a process that writes sentences, and how likely each state is to see one end."""
+
+from collections import defaultdict
+from typing import Any
+
+from modelcc.engine.parse import Language
+from modelcc.equations import Terms, least_solution
+from modelcc.errors import DivergenceError
+from modelcc.grammar.choices import as_choices
+from modelcc.grammar.data import FINAL, START, Blueprint, Edge, Grammar, Rule, Step
+from modelcc.grammar.tables import Tables
+from modelcc.limits import Limits
+from modelcc.model.records import Parameter
+
+
+class Masses:
+    """There are two unknowns for each state: the weight of the ways from it to its rule's end that
+    read no text, at the state's number, and that of the others, `states` further on.
+
+    Attributes:
+        terms: Each has the unknown of its edge's rule first, and that of its target second.
+        edges: The edge of each term.
+        values: The unknowns, and a 1 after them.
+    """
+
+    def __init__(self, grammar: Grammar, limits: Limits) -> None:
+        grammar = as_choices(grammar)
+        # Members that float have no probabilities for their places, and so may need taming.
+        for is_tamed in (_is_quoted, _is_quoted_or_floats):
+            self.language = Language(_normalized(grammar, is_tamed), limits)
+            self.tables = self.language.program.tables
+            self.states = self.tables.state_count
+            self.terms, self.edges = _terms(self.tables)
+            self.values: Any = least_solution(self.terms, 2 * self.states)
+            if self.values is not None:
+                return
+        raise DivergenceError("the probabilities of the model's sentences have no finite sum")
+
+    def of_symbol(self, symbol: int) -> float:
+        """The weight of all the texts of a terminal or a rule."""
+        rule = symbol - self.tables.terminal_count
+        return 1.0 if rule < 0 else float(self.values[self.states + self.tables.starts[rule]])
+
+
+def _terms(tables: Tables) -> tuple[Terms, list[int]]:
+    states, one = tables.state_count, 2 * tables.state_count
+    found = [(start + FINAL, 1.0, one, one, -1) for start in tables.starts[:-1]]
+    for edge, record in enumerate(tables.records):
+        source, target, weight = tables.transition(edge)
+        inner = one
+        if record.step in (Step.RULE, Step.EMPTY):
+            inner = tables.starts[record.symbol] + (states if record.consumes else 0)
+        if record.step != Step.AT_END:  # A sentence is written with its last line end.
+            found.append((source + (states if record.consumes else 0), weight, inner, target, edge))
+            found.append((source + states, weight, inner, target + states, edge))
+    *columns, edges = zip(*found, strict=True)
+    return Terms(*columns), list(edges)
+
+
+def _is_quoted(blueprint: Blueprint) -> bool:
+    return blueprint.is_quoted
+
+
+def _is_quoted_or_floats(blueprint: Blueprint) -> bool:
+    return blueprint.is_quoted or any(member.position for member in blueprint.definition.members)
+
+
+def _normalized(grammar: Grammar, is_tamed: Any) -> Grammar:
+    """Shares out what has no parameter: optional delimiters, free orders, and tamed elements."""
+    probabilities = dict(grammar.probabilities)
+    tamed = {number for number, blueprint in enumerate(grammar.elements) if is_tamed(blueprint)}
+
+    def weight(edge: Edge) -> float:
+        product = 1.0
+        for parameter in edge.parameters:
+            if isinstance(parameter, Parameter) and parameter.cls is object:
+                probabilities[parameter] = 1 / int(parameter.member)
+            product *= probabilities.get(parameter, 1.0)
+        return product
+
+    rules = []
+    for rule in grammar.rules:
+        totals: dict[int, float] = defaultdict(float)
+        for edge in rule.edges:
+            totals[edge.source] += weight(edge)
+        edges = []
+        for edge in rule.edges:
+            number = max(edge.owner, edge.element)
+            # The start of a rule chooses among classes, which have their probabilities.
+            if (
+                number in tamed
+                and totals[edge.source] > 1
+                and (edge.source != START or grammar.elements[number].is_quoted)
+            ):
+                share = Parameter(object, str(totals[edge.source]), "share")
+                probabilities[share] = 1 / totals[edge.source]
+                edge = edge._replace(parameters=(*edge.parameters, share))
+            edges.append(edge)
+        rules.append(Rule(rule.name, tuple(edges)))
+    return grammar._replace(rules=tuple(rules), probabilities=probabilities)

@@ -1,0 +1,167 @@
+"""`Prefix`: the beginning of a text, which can be fed more."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from modelcc.engine.failure import parse_error
+from modelcc.engine.parse import Parse
+from modelcc.engine.stepping import Layer, Scanned
+from modelcc.errors import ParseError
+from modelcc.grammar.data import Literal
+from modelcc.predict import expectations
+from modelcc.predict.expectations import Chance, Expected
+from modelcc.predict.frontier import Frontier, Session, advanced, first_frontier
+from modelcc.predict.generator import Generator
+from modelcc.predict.prediction import Prediction
+from modelcc.predict.stacks import likeliest_stack
+from modelcc.predict.virtual import Finisher
+from modelcc.readings.forest import Reading
+from modelcc.search.streams import log_sum
+from modelcc.text import shorten, window
+
+T = TypeVar("T", covariant=True)
+
+# Other continuations leave their sets in a shared chart. Past this many nodes, and several times
+# its own, a prefix moves to a new one.
+_MOST_FOREIGN_NODES = 200_000
+
+
+class Start(Generic[T]):
+    """What the prefixes of one text share. `accepts` says whether hooks let a sentence stand."""
+
+    def __init__(
+        self, generator: Generator, known: list[Any], accepts: Callable[[str], bool] | None
+    ) -> None:
+        self.generator, self.known, self.accepts = generator, known, accepts
+
+    def prefix(self, text: str) -> "Prefix[T]":
+        session = Session(self.generator)
+        return Prefix(self, session, first_frontier(session), (None, window(text).text))
+
+
+class Prefix(Generic[T]):
+    """It is immutable, so one prefix can be continued in many ways, also from several threads.
+
+    Its probabilities are the constant ones, normalised at each choice, given that the sentence
+    ends. Hooks and references play no part in them.
+    """
+
+    def __init__(self, start: Start[T], session: Session, before: Frontier, pieces: Any) -> None:
+        self._start, self._generator, self._session = start, start.generator, session
+        self._pieces = pieces  # A chain, so that feeding need not copy the text so far.
+        with session.lock:
+            session.budget.renew()
+            session.budget.check_length(before.offset + len(before.tail) + len(pieces[1]))
+            frontier = advanced(session, before, pieces[1])
+        if frontier is None:
+            raise self._error()
+        self._frontier = frontier
+
+    def feed(self, more: str) -> "Prefix[T]":
+        """The prefix with more text. Raises `ParseError` if no sentence starts like that."""
+        session, own = self._session, self._frontier.checkpoint.size
+        if session.is_broken or session.store.node_count > 8 * own + _MOST_FOREIGN_NODES:
+            return self._start.prefix(self.text + window(more).text)
+        return Prefix(self._start, session, self._frontier, (self._pieces, window(more).text))
+
+    @cached_property
+    def text(self) -> str:
+        pieces, chain = [], self._pieces
+        while chain:
+            chain, piece = chain
+            pieces.append(piece)
+        return "".join(reversed(pieces))
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether the text is a sentence as it stands."""
+        accepts = self._start.accepts
+        return bool(self._endings) and (accepts is None or accepts(self.text))
+
+    @cached_property
+    def log_probability(self) -> float:
+        """Of all the sentences that start with these whole tokens.
+
+        If the text can only end in half a token, it is of those that start with one that fits.
+        """
+        return min(log_sum(chance.log_weight for chance in self._whole or self._begun), 0.0)
+
+    def expected(self) -> list[Expected]:
+        """What may come next, likeliest first. The probabilities sum to 1."""
+        terminals = self._generator.language.grammar.terminals
+        # Any word may be the start of a longer name, which is no news if it is a token already.
+        begun = [
+            c for c in self._begun if not self._whole or isinstance(terminals[c.terminal], Literal)
+        ]
+        chances = [*(chance for chance in self._whole if chance.terminal), *self._endings, *begun]
+        with self._session.lock:
+            due = expectations.due_references(self._generator, self._session, self._frontier)
+        draft = self._prediction().draft if due else None
+        names = (
+            expectations.declared_names(self._generator, self._frontier, due, draft)
+            if draft
+            else ()
+        )
+        return expectations.listed(self._generator, chances, list(names))
+
+    def predict(self) -> Reading[T]:
+        """The likeliest connected reading, with a `Virtual` for each thing that must still come."""
+        return self._prediction()
+
+    def __repr__(self) -> str:
+        return f"<Prefix {shorten(self.text)!r}>"
+
+    @cached_property
+    def _whole(self) -> list[Chance]:
+        with self._session.lock:
+            return list(
+                expectations.after_whole_tokens(self._generator, self._session, self._frontier)
+            )
+
+    @cached_property
+    def _begun(self) -> list[Chance]:
+        with self._session.lock:
+            return list(expectations.inside_a_token(self._session, self._frontier))
+
+    @cached_property
+    def _endings(self) -> list[Chance]:
+        if not self._generator.may_end_without_line_end:
+            return [chance for chance in self._whole if chance.terminal == 0]
+        with self._session.lock:
+            return list(expectations.without_a_line_end(self._session, self._frontier))
+
+    def _prediction(self) -> Prediction[T]:
+        generator, session = self._generator, self._session
+        text = window(self.text, references=generator.semantics.references)
+        with session.lock:
+            session.budget.renew()
+            session.store.move_origins(self._frontier.starts)
+            parse = Parse.of_store(generator.language, text, session.store)
+            finisher = Finisher(generator, parse)
+            layers = self._last_layers(finisher)
+            cost, stack = likeliest_stack(
+                session.stepper.chart, generator.corners, generator.completions.costs, layers
+            )
+            parse.root = finisher.finished(stack)
+            return Prediction(generator, parse, self._start.known, cost, self.log_probability)
+
+    def _last_layers(self, finisher: Finisher) -> list[Layer]:
+        """Half a token is taken to be the likeliest one that it can become."""
+        if self._whole:
+            return [
+                *{chance.open.layer.first: chance.open.layer for chance in self._whole}.values()
+            ]
+        found, terminal, _ = max(self._begun, key=lambda chance: chance.log_weight)
+        token = Scanned(
+            terminal, found.opening.origin, len(self.text), value=finisher.virtual_token(terminal)
+        )
+        return [self._session.step([token], token.end)]
+
+    def _error(self) -> ParseError:
+        language = self._generator.language
+        try:
+            Parse(language, window(self.text), False)
+        except ParseError as error:
+            return error
+        return parse_error(language.program, window(self.text), self._session.budget, 0)
