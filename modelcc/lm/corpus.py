@@ -1,0 +1,168 @@
+"""Sentences in documents, and the same text as flat arrays.
+
+A *token* is whatever gets predicted: each word of a sentence, then its `"</s>"`. Every array over a
+corpus has one entry for each token, in order. Token i of a sentence follows its first i words.
+"""
+
+import bz2
+import gzip
+import lzma
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any, Self, TypeVar, cast, overload
+
+import numpy as np
+
+from modelcc.files import decode
+from modelcc.lm.arrays import Integers
+from modelcc.lm.errors import FormatError
+from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
+
+Sentence = Sequence[str]
+Sentences = Iterable[Sentence]
+T = TypeVar("T")
+
+_TOKEN = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
+COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
+
+
+def tokenize(text: str) -> list[str]:
+    """Lower-case words, with their inner apostrophes, and single marks of punctuation."""
+    return _TOKEN.findall(text.lower())
+
+
+def check_words(words: Sentence) -> Sentence:
+    """A string is a sequence of strings too, and would silently be read letter by letter."""
+    if isinstance(words, str):
+        raise TypeError(
+            f"expected a sequence of words, not the string {words[:40]!r}; "
+            "split it first, for example with modelcc.lm.tokenize"
+        )
+    return words
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A UTF-8 file, unpacked if its name ends in .xz, .gz or .bz2."""
+    data = Path(path).read_bytes()
+    if compression := COMPRESSIONS.get(Path(path).suffix):
+        try:
+            data = compression.decompress(data)
+        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
+            raise FormatError(path, f"cannot be unpacked ({error})") from None
+    return decode(data, "utf-8").removeprefix("\ufeff")
+
+
+class Corpus(Sequence[Sentence]):
+    """Sentences, which must not change afterwards. Without `document_starts`, one document."""
+
+    def __init__(self, sentences: Sentences, document_starts: Iterable[int] = ()) -> None:
+        self._sentences = [check_words(sentence) for sentence in sentences]
+        starts = {start for start in (0, *document_starts) if 0 <= start < len(self._sentences)}
+        self.document_starts = tuple(sorted(starts))
+        self._derived: dict[Hashable, Any] = {}
+
+    @classmethod
+    def of(cls, sentences: Sentences) -> Self:
+        """The same object if it is a corpus already, with all that it has worked out."""
+        return sentences if isinstance(sentences, cls) else cls(sentences)
+
+    @classmethod
+    def from_documents(cls, documents: Iterable[Sentences]) -> Self:
+        sentences: list[Sentence] = []
+        starts = []
+        for document in documents:
+            starts.append(len(sentences))
+            sentences.extend(document)
+        return cls(sentences, starts)
+
+    @classmethod
+    def from_text(cls, text: str, split: Callable[[str], Sentence] = tokenize) -> Self:
+        """A sentence on each line, and an empty line between documents."""
+        sentences: list[Sentence] = []
+        starts = []
+        for line in text.split("\n"):
+            if words := split(line):
+                sentences.append(tuple(map(sys.intern, words)))
+            else:
+                starts.append(len(sentences))
+        return cls(sentences, starts)
+
+    @classmethod
+    def read(
+        cls, path: str | os.PathLike[str], split: Callable[[str], Sentence] = tokenize
+    ) -> Self:
+        """`from_text` for a UTF-8 file, which may be packed as .xz, .gz or .bz2."""
+        return cls.from_text(read_text(path), split)
+
+    def documents(self) -> list[Sequence[Sentence]]:
+        return [self._sentences[a:b] for a, b in pairwise((*self.document_starts, len(self)))]
+
+    @cached_property
+    def offsets(self) -> Integers:
+        """Each sentence's first token, and lastly the number of tokens."""
+        return np.cumsum([0, *(len(sentence) + 1 for sentence in self._sentences)])
+
+    @property
+    def token_count(self) -> int:
+        return int(self.offsets[-1])
+
+    @cached_property
+    def positions(self) -> Integers:
+        """For each token, how many words of its sentence come before it."""
+        firsts = np.repeat(self.offsets[:-1], np.diff(self.offsets))
+        return (np.arange(self.token_count) - firsts).astype(np.int32)
+
+    def ids(self, vocabulary: Vocabulary) -> Integers:
+        """For each token, its number. A word spelled `"</s>"` ends nothing, and is unknown."""
+
+        def encode() -> Integers:
+            words = vocabulary.ids(chain.from_iterable(self._sentences))
+            words[words == END_ID] = UNKNOWN_ID
+            return np.insert(words, self.offsets[1:] - np.arange(1, len(self) + 1), END_ID)
+
+        return self.derived(vocabulary, encode)
+
+    def previous(self, vocabulary: Vocabulary, distance: int = 1) -> Integers:
+        """For each token, the word so far before it, or `vocabulary.start` if there is none."""
+        earlier = np.roll(self.ids(vocabulary), distance)
+        earlier[self.positions < distance] = vocabulary.start
+        return earlier
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keeps what `compute` returns, so that several models need only one parse of the text."""
+        if key not in self._derived:
+            self._derived[key] = compute()
+        return cast(T, self._derived[key])
+
+    @overload
+    def __getitem__(self, index: int) -> Sentence: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Corpus": ...
+    def __getitem__(self, index: int | slice) -> "Sentence | Corpus":
+        if not isinstance(index, slice):
+            return self._sentences[index]
+        numbers = np.searchsorted(self.document_starts, np.arange(len(self))[index], side="right")
+        return Corpus(self._sentences[index], (np.flatnonzero(np.diff(numbers)) + 1).tolist())
+
+    def __len__(self) -> int:
+        return len(self._sentences)
+
+    def __iter__(self) -> Iterator[Sentence]:
+        return iter(self._sentences)
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self):,} sentences in {len(self.document_starts):,} documents>"
+
+
+def training_text(sentences: Sentences, vocabulary: Vocabulary | None) -> tuple[Corpus, Vocabulary]:
+    """What every `train` starts with. The vocabulary defaults to all the words of the text."""
+    corpus = Corpus.of(sentences)
+    if not corpus:
+        raise ValueError("there are no sentences to train on")
+    return corpus, Vocabulary.count(corpus) if vocabulary is None else vocabulary
