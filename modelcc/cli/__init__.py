@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import modelcc
+from modelcc.cli.fit import fit
 from modelcc.cli.parse import parse
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(parse)
+app.command()(fit)
 
 
 def _show_version(asked: bool) -> None:

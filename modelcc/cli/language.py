@@ -26,12 +26,14 @@ class Language(NamedTuple):
     passage: Callable[[str], Iterable[Any]] | None = None
 
 
-def find_language(name: str) -> Language:
+def find_language(name: str, weights: Path | None = None) -> Language:
     if name in BUNDLED:
+        if weights:
+            fail(f"--weights needs a root class or a grammar file, and {name} is a parser")
         bundled = importlib.import_module(f"modelcc.languages.{name}")
         return Language(bundled.parser(), bundled.parse)
     if name.lower().endswith((".lark", ".cfg", ".pcfg")):
-        return Language(_load(name))
+        return Language(_load(name, weights))
     location, _, attribute = name.rpartition(":")
     if not location or not attribute.isidentifier():
         fail(f"{name!r} is not a language; give {HELP}")
@@ -40,16 +42,22 @@ def find_language(name: str) -> Language:
         if not hasattr(module, attribute):
             fail(f"{location} has nothing called {attribute}")
         found = getattr(module, attribute)
-        return Language(found if isinstance(found, modelcc.Parser) else modelcc.generate(found))
+        if not isinstance(found, modelcc.Parser):
+            return Language(modelcc.generate(found, weights=weights))
+        if weights:
+            fail(f"--weights needs a root class or a grammar file, and {name} is a parser")
+        return Language(found)
+    except OSError as error:
+        fail(f"cannot read {weights}: {error.strerror}")
     except modelcc.ModelError as error:
         fail(error)
 
 
-def _load(path: str) -> modelcc.Parser[Any]:
+def _load(path: str, weights: Path | None) -> modelcc.Parser[Any]:
     try:
-        return modelcc.load(path)
+        return modelcc.load(path, weights=weights)
     except OSError as error:
-        fail(f"cannot read {path}: {error.strerror}")
+        fail(f"cannot read {error.filename or path}: {error.strerror}")
     except (modelcc.ModelError, modelcc.LimitError) as error:
         fail(error)
 

@@ -38,12 +38,15 @@ def parse(
     ] = None,
     format: Annotated[Format, typer.Option(help="json gives one line per result.")] = Format.TREE,
     encoding: Annotated[str, typer.Option(help="The input's encoding.")] = "utf-8",
+    weights: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Probabilities that `modelcc fit` wrote.")
+    ] = None,
 ) -> None:
     """Parse a text and print its best reading."""
     if file is not None and text is not None:
         fail("give a file or --text, not both")
     path = None if file is None or str(file) == "-" else str(file)
-    found = find_language(language)
+    found = find_language(language, weights)
     text = _read(path, encoding) if text is None else text
     if lines:
         found = found._replace(passage=None)
