@@ -7,6 +7,7 @@ from benchmarks.workloads import (
     grammar_files,
     json_documents,
     logs,
+    prefixes,
     programs,
     sql,
     state_machines,
@@ -29,5 +30,7 @@ ROWS = {
         sql.ROW,
         logs.ROW,
         programs.ROW,
+        prefixes.GUM,
+        prefixes.FEEDING,
     )
 }
