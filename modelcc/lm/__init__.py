@@ -4,6 +4,7 @@ from modelcc.lm.corpus import Corpus, tokenize
 from modelcc.lm.errors import FormatError
 from modelcc.lm.mixture import Mixture
 from modelcc.lm.model import LanguageModel
+from modelcc.lm.ngram import NGram
 from modelcc.lm.progress import reporting
 from modelcc.lm.vocabulary import Vocabulary
 
@@ -12,6 +13,7 @@ __all__ = [
     "FormatError",
     "LanguageModel",
     "Mixture",
+    "NGram",
     "Vocabulary",
     "reporting",
     "tokenize",

@@ -19,3 +19,31 @@ def find(table: Integers, keys: Integers) -> Integers:
     places = np.empty(len(keys), np.int64)
     places[order] = np.minimum(np.searchsorted(table, keys[order]), len(table) - 1)
     return np.where(table[places] == keys, places, -1)
+
+
+def group(keys: Integers) -> tuple[Integers, Integers]:
+    """The distinct keys, sorted, and the index of each key among them. None may be negative."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits < 64:
+        # Sorting keys with their places in the low bits is several times faster than argsort.
+        ordered = keys.astype(np.int64) << bits
+        ordered |= np.arange(len(keys))
+        ordered.sort()
+        order = ordered & ((1 << bits) - 1)
+        ordered >>= bits
+    else:
+        order = np.argsort(keys)
+        ordered = keys[order]
+    first = np.ones(len(keys), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    indexes: Integers = np.empty(len(keys), np.int32 if bits < 32 else np.int64)
+    indexes[order] = np.cumsum(first, dtype=indexes.dtype) - 1
+    return ordered[first], indexes
+
+
+def pack(high: Integers, low: Integers, base: int) -> Integers:
+    """One key for each pair, which sorts as the pairs do. Every `low` is less than `base`."""
+    keys = high.astype(np.int64)
+    keys *= base
+    keys += low
+    return keys

@@ -47,15 +47,15 @@ def check_words(words: Sentence) -> Sentence:
     return words
 
 
-def read_text(path: str | os.PathLike[str]) -> str:
-    """A UTF-8 file, unpacked if its name ends in .xz, .gz or .bz2."""
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """A file's content, unpacked if its name ends in .xz, .gz or .bz2."""
     data = Path(path).read_bytes()
     if compression := COMPRESSIONS.get(Path(path).suffix):
         try:
             data = compression.decompress(data)
         except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
             raise FormatError(path, f"cannot be unpacked ({error})") from None
-    return decode(data, "utf-8").removeprefix("\ufeff")
+    return data
 
 
 class Corpus(Sequence[Sentence]):
@@ -98,7 +98,7 @@ class Corpus(Sequence[Sentence]):
         cls, path: str | os.PathLike[str], split: Callable[[str], Sentence] = tokenize
     ) -> Self:
         """`from_text` for a UTF-8 file, which may be packed as .xz, .gz or .bz2."""
-        return cls.from_text(read_text(path), split)
+        return cls.from_text(decode(read_bytes(path), "utf-8").removeprefix("\ufeff"), split)
 
     def documents(self) -> list[Sequence[Sentence]]:
         return [self._sentences[a:b] for a, b in pairwise((*self.document_starts, len(self)))]

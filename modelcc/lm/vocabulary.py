@@ -1,7 +1,7 @@
 """The words that a model can predict, numbered."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any, Self, overload
 
@@ -16,7 +16,7 @@ END_ID = 0
 UNKNOWN_ID = 1
 
 
-class Vocabulary(Sequence[str]):
+class Vocabulary(Collection[str]):
     """`"</s>"`, then the word that stands for all unknown ones, then the others.
 
     `"<s>"` is never predicted, so it is no member. As a context its number is `start`.
