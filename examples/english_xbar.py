@@ -17,7 +17,7 @@ def show_tokens(text: str) -> None:
     for (start, end), group in groupby(tokens, key=lambda token: (token.start, token.end)):
         classes = ", ".join(f"{token.name} {token.probability:.2g}" for token in group)
         print(f"  {start:>3}-{end:<3} {text[start:end]:<12} {classes}")
-    print("  Each number is the probability of the word, given the class.")
+    print("  Each number is the probability of the class, for this word in this sentence.")
 
 
 def show_readings(text: str) -> None:

@@ -54,7 +54,10 @@ def _without_zeros(terms: Terms, size: int) -> Terms:
 
     is_positive, is_live = np.arange(size + 1) == size, None
     while True:
-        before, is_live = is_live, (terms.weights > 0) & is_positive[terms.first] & is_positive[terms.second]
+        before, is_live = (
+            is_live,
+            (terms.weights > 0) & is_positive[terms.first] & is_positive[terms.second],
+        )
         if before is not None and np.array_equal(before, is_live):
             return Terms(*(column[is_live] for column in terms))
         is_positive[terms.rows[is_live]] = True

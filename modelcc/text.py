@@ -33,10 +33,12 @@ class Scores(NamedTuple):
     Attributes:
         words: The start and end of each word, in order. Tables are indexed by these.
         tables: Arrays of probabilities by name: NumPy's, or nested lists.
+        heads: The head of a token of several words, by its first and last word, if not the first.
     """
 
     words: Sequence[tuple[int, int]]
     tables: Mapping[str, Any]
+    heads: Mapping[tuple[int, int], int] = {}
 
 
 Scorer: TypeAlias = Callable[[str], Scores]

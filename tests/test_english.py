@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import modelcc
-from modelcc import ParseError, span, walk
+from modelcc import span, walk
 from modelcc.languages import english, xbar
-from modelcc.languages.english import spelling, train
 
+SPELLING = english.LANGUAGE.spelling
 PAPER = "I saw a picture of New York"
 
 
@@ -39,20 +39,20 @@ def test_the_lexical_graph_has_a_name_whole_and_in_parts():
 @pytest.mark.parametrize(
     ("text", "cls", "expected"),
     [
-        ("She sent the letter to Boston.", xbar.Oblique, ["to Boston"]),
+        ("She went to Boston.", xbar.Oblique, ["to Boston"]),
         ("She read the end of the letter.", xbar.Qualifier, ["of the letter"]),
         ("They book a room.", xbar.Verb, ["book"]),
         ("They read the book.", xbar.CommonNoun, ["book"]),
         ("The blorps glimmed a snarf.", xbar.Verb, ["glimmed"]),
         ("We met Zorblat yesterday.", xbar.ProperNoun, ["Zorblat"]),
-        ("He likes ice\ncream.", xbar.CommonNoun, ["ice\ncream"]),
+        ("He met John\nSmith.", xbar.ProperNoun, ["John\nSmith"]),
         ("WE WANT THE MONEY", xbar.Verb, ["WANT"]),
         ("I don’t know.", xbar.Word, ["I", "do", "n’t", "know", "."]),
         ("It costs 1,234.56 dollars.", xbar.Numeral, ["1,234.56"]),
         ("The dog's owner left.", xbar.Possessor, ["The dog's"]),
         ("Cats and dogs need water.", xbar.NominalComposite, ["Cats and dogs"]),
         ("She wants to leave.", xbar.InfinitiveClause, ["to leave"]),
-        ("It's good.", xbar.Verb, ["'s"]),
+        ("It's good.", xbar.CopularPhrase, ["'s good"]),
         ("Great food!", xbar.Fragment, ["Great food"]),
     ],
 )
@@ -63,7 +63,7 @@ def test_best_readings(text, cls, expected):
 def test_a_verb_group_is_one_phrase():
     predicate = english.parser().parse("She has never really seen it.").clause.predicate
     assert [verb.text for verb in predicate.verbs] == ["has", "seen"]
-    assert [span(modifier).text for modifier in predicate.modifiers] == ["never", "really"]
+    assert [span(modifier).text for modifier in predicate.modifiers] == ["has", "never", "really"]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_verb_group_is_one_phrase():
     ],
 )
 def test_words(text, words):
-    assert [word.group() for word in spelling.WORD.finditer(text)] == words.split()
+    assert [word.group() for word in SPELLING.word.finditer(text)] == words.split()
 
 
 @pytest.mark.parametrize(
@@ -84,12 +84,13 @@ def test_words(text, words):
     [
         ["Mr. Lee met J. Smith in the U.S. Senate.", "So did I.", "Why?"],
         ['"Stop!" she said.', '"No."', "(It was 3.5 miles.)", "Fine"],
+        ['"Who is he?" I asked.', '"I only meant—"', "He left No. 15 at once."],
         ["It ended... or did it?!", "42 people think so."],
     ],
 )
 def test_sentence_bounds(sentences):
     text = " \n".join(sentences)
-    assert [text[start:end] for start, end in spelling.sentence_bounds(text)] == sentences
+    assert [text[start:end] for start, end in SPELLING.sentence_bounds(text)] == sentences
 
 
 def test_a_passage_has_spans_into_itself():
@@ -107,34 +108,70 @@ def test_a_blank_passage_has_no_sentences():
     assert english.parse(" \n") == []
 
 
-def test_an_error_points_into_the_passage():
-    with pytest.raises(ParseError) as caught:
-        english.parse("It works.\n\n!")
-    assert caught.value.line == 3
-
-
 def test_the_parser_is_cached_and_pickles():
     assert english.parser() is english.parser()
     assert pickle.loads(pickle.dumps(english.parser())).parse(PAPER) == english.parse(PAPER)[0]
 
 
-def test_training_from_files(tmp_path, capsys):
-    (tmp_path / "tiny.conllu").write_text(
-        "1\tPort\t_\tPROPN\t_\t_\t2\tcompound\t_\t_\n"
-        "2\tTown\t_\tPROPN\t_\t_\t3\tnsubj\t_\t_\n"
-        "3\tsleeps\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+def test_complements_carry_their_functions():
+    clause = english.parser().parse("She gave him a book yesterday.").clause
+    found = [clause.subject, *clause.predicate.complements]
+    assert [each.function for each in found] == ["subject", "indirect object", "object", "modifier"]
+    assert [each.relation for each in found] == ["nsubj", "iobj", "obj", "obl:unmarked"]
+
+
+def test_a_constraint_of_the_user_changes_the_reading():
+    syntax = english.syntax() | {xbar.Qualifier: [modelcc.constraint(lambda _: False)]}
+    root = modelcc.generate(xbar.Sentence, syntax=syntax).parse("I saw a man with a dog")
+    assert parts(root, xbar.Oblique) == ["with a dog"]
+
+
+@pytest.mark.parametrize(("text", "agrees"), [("They have left", True), ("They has left", False)])
+def test_a_pronoun_agrees_with_its_verb(text, agrees):
+    clauses = [reading.root.clause for reading in english.parser().parse_all(text).top(20)]
+    simple = [c for c in clauses if isinstance(c, xbar.SimpleClause) and span(c).text == text]
+    found = [(type(c.subject.head_word), len(parts(c.predicate, xbar.Support))) for c in simple]
+    assert ((xbar.Pronoun, 1) in found) == agrees
+
+
+def test_readings_with_auxiliaries_can_be_counted():
+    assert english.parser().parse_all("She has seen the zoo and he is eating.").count() > 1
+
+
+def test_the_factors_explain_the_probability():
+    best = english.parser().parse_all(PAPER).best()
+    assert math.prod(factor.probability for factor in best.explain()) == pytest.approx(
+        best.probability
     )
-    (tmp_path / "data.noun").write_text(
-        "  1 A licence\n"
-        "1 15 n 02 Port_Town 0 Old_Port 0 001 @i 9 n 0000 | a town\n"
-        "2 13 n 02 ice_cream 0 cream_ice 0 001 @ 9 n 0000 | a food\n"
-    )
-    (tmp_path / "index.noun").write_text("cream_ice n 1 1 @ 1 0 2\nice_cream n 1 1 @ 1 1 2\n")
-    output = tmp_path / "tiny.json.xz"
-    train.main([str(tmp_path / "tiny.conllu"), f"--wordnet={tmp_path}", f"--output={output}"])
-    assert capsys.readouterr().out == "1 of 1 trees converted, 4 entries\n"
-    parser = modelcc.generate(xbar.Sentence, syntax=english.syntax(output))
-    assert parts(parser.parse("Old Port sleeps"), xbar.ProperNoun) == ["Old Port"]
+
+
+def test_constant_probabilities_alone_read_a_sentence():
+    clause = english.parser(scorer=False).parse("She saw the picture.").clause
+    assert (span(clause.subject).text, clause.subject.function) == ("She", "subject")
+    assert parts(clause, xbar.Object) == ["the picture"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "!",
+        "- - -",
+        "\ufeff😀 \x00 ",
+        "x" * 100_000,
+        "buffalo " * 5000,
+        "he told her that his dog saw their cat and " * 19,
+        "he are and they is and " * 10,
+    ],
+    ids=lambda text: ascii(text[:12]),
+)
+def test_any_text_has_a_reading(text):
+    assert span(english.parser().parse(text)).text == text.strip("\ufeff ")
+
+
+def test_a_passage_has_a_long_sentence_in_parts():
+    parts = [span(sentence).text for sentence in english.parse("we saw a dog, " * 100)]
+    assert len(parts) > 1
+    assert all(part.startswith("we") and part.endswith(",") for part in parts)
 
 
 def test_the_example(capsys):

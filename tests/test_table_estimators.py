@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
+import modelcc
 from modelcc import (
     Element,
     ModelError,
@@ -265,3 +266,27 @@ def test_the_head_is_one_required_member():
         generate(Loose)
     with pytest.raises(ModelError, match="Branch"):
         generate(Term, syntax={(Branch, "left"): [head], (Branch, "right"): [head]})
+
+
+@modelcc.pattern(r"\w+ \w+")
+class TwoWords(modelcc.Element): ...
+
+
+def parser_with_heads(heads):
+    def scorer(text):
+        return modelcc.Scores([(0, 3), (4, 8)], {"heads": [0.2, 0.7]}, heads)
+
+    return modelcc.generate(TwoWords, syntax={TwoWords: [modelcc.head_table(scorer, "heads")]})
+
+
+@pytest.mark.parametrize(("heads", "expected"), [({}, 0.2), ({(0, 1): 1}, 0.7)])
+def test_a_token_of_several_words_has_the_head_that_the_scores_name(heads, expected):
+    best = parser_with_heads(heads).parse_all("New York").best()
+    assert best.probability == pytest.approx(expected)
+    assert [factor.probability for factor in best.explain()] == [pytest.approx(expected)]
+
+
+@pytest.mark.parametrize("heads", [{(0, 1): 2}, {0: 1}, None])
+def test_a_head_outside_its_token_is_refused(heads):
+    with pytest.raises(modelcc.ModelError, match="gave the heads"):
+        parser_with_heads(heads).parse("New York")

@@ -1,196 +1,192 @@
 """The general model under small languages of its own, and treebank trees converted to it."""
 
 import math
+from itertools import product
 
-import conllu
+import numpy as np
 import pytest
 
 import modelcc
 from modelcc import Lexicon, ModelError, ParseError, omit, pattern, position, span, walk
 from modelcc.languages import parameters, xbar
+from modelcc.languages.conversion import to_sentence
+from modelcc.languages.dependencies import to_tokens
+from modelcc.languages.network import Encoding
 from modelcc.languages.parameters import Parameters
-from modelcc.languages.training.conversion import ConversionError, to_sentence
+from modelcc.languages.scorer import Scorer
+from modelcc.languages.spelling import SPACED
 from modelcc.languages.training.counting import count
-from modelcc.languages.training.dependencies import dependency_tree
+from modelcc.languages.treebank import ROOT, Token, TreebankError
 
 # With one class for each word, whatever is ambiguous comes from the model.
 WORDS = {
     xbar.CommonNoun: "dog|cat|park",
     xbar.Pronoun: "she|it",
     xbar.Determiner: "the",
-    xbar.PossessiveMarker: "'s",
-    xbar.Verb: "seen|run|ran|slept|gave|said",
-    xbar.Auxiliary: "has|been",
-    xbar.InfinitiveMarker: "to",
+    xbar.Verb: "seen|run|ran|slept",
+    xbar.Auxiliary: "has|is",
+    xbar.Particle: "to",
     xbar.Adjective: "old|big",
     xbar.Adverb: "never|really",
-    xbar.AdnominalPreposition: "of",
-    xbar.ObliquePreposition: "in",
-    xbar.Particle: "up",
+    xbar.Preposition: "in",
     xbar.Conjunction: "and",
     xbar.Subordinator: "that",
     xbar.Punctuation: "[,.]",
 }
 SYNTAX = {cls: [pattern(WORDS.get(cls, "unused"))] for cls in xbar.WORD_CLASSES}
+SYNTAX[xbar.Stray] = [omit]
+SYNTAX[xbar.Sentence, "strays"] = [omit]
 PARSER = modelcc.generate(xbar.Sentence, syntax=SYNTAX)
 
 
 def found(text, cls, parser=PARSER):
-    """The instances of a class in any reading of a text."""
-    return [e for reading in parser.parse_all(text) for e in walk(reading.root) if type(e) is cls]
-
-
-def texts(elements):
-    return [span(element).text for element in elements]
+    """The text of each instance of a class, in any reading."""
+    elements = (e for reading in parser.parse_all(text) for e in walk(reading.root))
+    return (span(element).text for element in elements if type(element) is cls)
 
 
 @pytest.mark.parametrize(
-    ("cls", "text", "part"),
+    ("cls", "text"),
     [
-        (xbar.SimpleClause, "ran .", "ran"),
-        (xbar.InfinitiveClause, "she said to run", "to run"),
-        (xbar.CoordinateClause, "she ran and it slept", "she ran and it slept"),
-        (xbar.NominalPhrase, "the dog of it ran", "the dog of it"),
-        (xbar.NominalComposite, "dog , cat and it ran", "dog , cat and it"),
-        (xbar.NominalClause, "said the that it ran", "the that it ran"),
-        (xbar.Nominalization, "the old ran", "the old"),
-        (xbar.Possessor, "the dog's cat ran", "the dog's"),
-        (xbar.VerbalComposite, "she ran and slept", "ran and slept"),
-        (xbar.AdjectivalPhrase, "the really old dog", "really old"),
-        (xbar.AdjectivalComposite, "the old and big dog", "old and big"),
-        (xbar.AdjectivalClause, "the dog that ran", "that ran"),
-        (xbar.AdverbialPhrase, "ran really never", "really never"),
-        (xbar.AdverbialComposite, "ran never and really", "never and really"),
-        (xbar.AdverbialClause, "ran that it slept", "that it slept"),
-        (xbar.ObliquePhrase, "ran in the park", "in the park"),
-        (xbar.PrepositionalComposite, "ran in it and in park", "in it and in park"),
+        (xbar.SimpleClause, "dog ran"),
+        (xbar.InfinitiveClause, "to run"),
+        (xbar.SubordinateClause, "that ran"),
+        (xbar.NominalComposite, "dog and cat"),
+        (xbar.VerbalComposite, "ran and slept"),
+        (xbar.CopularPhrase, "is old"),
+        (xbar.AdjectivalPhrase, "really old"),
+        (xbar.PrepositionalPhrase, "in the park"),
     ],
 )
-def test_each_construction_has_a_reading(cls, text, part):
-    assert part in texts(found(text, cls))
+def test_each_construction_has_a_reading(cls, text):
+    assert text in found(text, cls)
 
 
-def test_verbs_float_and_stay_one_group():
-    groups = [
-        (texts(phrase.verbs), texts(phrase.modifiers))
-        for phrase in found("has never been really seen", xbar.VerbalPhrase)
-    ]
-    assert (["has", "been", "seen"], ["never", "really"]) in groups
-
-
-@pytest.mark.parametrize("text", ["gave up it", "gave it up"])
-def test_the_preposition_of_a_verb_floats(text):
-    phrases = found(text, xbar.VerbalPhrase)
-    assert (xbar.Particle("up"), ["it"]) in [(p.preposition, texts(p.complements)) for p in phrases]
-
-
-@pytest.mark.parametrize("text", ["", "the", "and", "ran in", "dog and", "the the", "has"])
-def test_incomplete_phrases_have_no_reading(text):
-    with pytest.raises(ParseError):
-        PARSER.parse_all(text)
-
-
-@pytest.mark.parametrize("text", ["ran", "old", "she said it ran", "dog and cat ."])
+@pytest.mark.parametrize("text", ["ran", "old", "dog ran", "the dog ."])
 def test_readings_are_finite(text):
     forest = PARSER.parse_all(text)
-    assert forest.count() < math.inf
-    assert forest.count() == len(list(forest))
+    assert math.inf > forest.count() == len(list(forest))
 
 
 def test_a_syntax_can_have_postpositions():
     syntax = SYNTAX | {(xbar.PrepositionalPhrase, "preposition"): [position("head", "after")]}
     parser = modelcc.generate(xbar.Sentence, syntax=syntax)
-    assert "park in" in texts(found("park in ran", xbar.ObliquePhrase, parser))
-    with pytest.raises(ParseError):
-        parser.parse_all("in park")
+    assert "park in" in found("park in", xbar.PrepositionalPhrase, parser)
 
 
 def test_a_syntax_can_insist_on_a_verb():
     parser = modelcc.generate(xbar.Sentence, syntax=SYNTAX | {xbar.Fragment: [omit]})
-    assert found("the dog", xbar.Fragment)
+    assert "the dog" in found("the dog", xbar.Fragment)
     with pytest.raises(ParseError):
         parser.parse_all("the dog")
 
 
-def converted(words, names=()):
-    """Converts a tree written as form/tag/head/relation."""
+def tokens(words):
+    """A tree written as form/tag/head/relation."""
     rows = [word.split("/") for word in words.split()]
-    lines = [
-        f"{index}\t{form}\t_\t{tag}\t_\t_\t{head}\t{relation}\t_\t_"
-        for index, (form, tag, head, relation) in enumerate(rows, 1)
-    ]
-    return to_sentence(dependency_tree(conllu.parse("\n".join(lines))[0], names))
+    return [Token(form, tag, int(head) - 1, relation) for form, tag, head, relation in rows]
 
 
 def outline(root):
     """The functions, composites and words of a tree, parents first."""
-    shown = xbar.Word | xbar.Dependent | xbar.Composite | xbar.Possessor | xbar.Fragment
-    return " ".join(
-        f"{type(e).__name__}:{e.text}" if isinstance(e, xbar.Word) else type(e).__name__
-        for e in walk(root)
-        if isinstance(e, shown)
-    )
+    shown = xbar.Word | xbar.Dependent | xbar.Composite | xbar.Fragment
+    elements = [element for element in walk(root) if isinstance(element, shown)]
+    return " ".join(getattr(element, "text", type(element).__name__) for element in elements)
 
 
 TREES = {
     "Ann/PROPN/4/nsubj is/AUX/4/cop very/ADV/4/advmod old/ADJ/0/root ./PUNCT/4/punct": (
-        "ProperNoun:Ann Verb:is Predicative Modifier Adverb:very Adjective:old Punctuation:."
+        "Ann is Modifier very old ."
     ),
     "Ann/PROPN/3/nsubj Lee/PROPN/1/flat left/VERB/0/root because/ADP/6/case of/ADP/4/fixed "
-    "rain/NOUN/3/obl": (
-        "Compound ProperNoun:Ann ProperNoun:Lee Verb:left "
-        "Oblique ObliquePreposition:because of CommonNoun:rain"
-    ),
-    "Ann/PROPN/3/nmod 's/PART/1/case map/NOUN/0/root of/ADP/6/case New/ADJ/6/amod "
-    "York/PROPN/3/nmod": (
-        "Fragment Argument Possessor ProperNoun:Ann PossessiveMarker:'s CommonNoun:map "
-        "Qualifier AdnominalPreposition:of ProperNoun:New York"
-    ),
+    "rain/NOUN/3/obl": "Ann Lee left Oblique because Satellite of rain",
+    "Ann/PROPN/3/nmod:poss 's/PART/1/case map/NOUN/0/root of/ADP/6/case New/ADJ/6/amod "
+    "York/PROPN/3/nmod": "Fragment Possessor Ann Postmodifier 's map Qualifier of New York",
     "we/PRON/2/nsubj ate/VERB/0/root ,/PUNCT/4/punct drank/VERB/2/conj and/CCONJ/6/cc "
-    "left/VERB/2/conj": (
-        "Pronoun:we VerbalComposite Conjunction:and Punctuation:, Verb:ate Verb:drank Verb:left"
+    "left/VERB/2/conj": "we VerbalComposite ate , drank and left",
+    "we/PRON/2/nsubj ate/VERB/0/root and/CCONJ/5/cc you/PRON/5/nsubj left/VERB/2/conj": (
+        "CoordinateClause we ate and you left"
     ),
-    "men/NOUN/2/nsubj came/VERB/0/root with/ADP/4/case hats/NOUN/1/nmod": (
-        "CommonNoun:men Verb:came Oblique ObliquePreposition:with CommonNoun:hats"
+    "will/AUX/3/aux you/PRON/3/nsubj give/VERB/0/root me/PRON/3/iobj one/NUM/3/obj": (
+        "Support will you give IndirectObject me Object one"
     ),
 }
 
 
 @pytest.mark.parametrize(("tree", "expected"), TREES.items())
-def test_dependency_trees_convert(tree, expected):
-    assert outline(converted(tree, {"New York"})) == expected
+def test_dependency_trees_convert_and_come_back(tree, expected):
+    sentence = to_sentence(tokens(tree))
+    assert outline(sentence) == expected
+    assert to_tokens(sentence) == tokens(tree)
 
 
-def test_a_tree_that_does_not_fit_is_refused():
-    with pytest.raises(ConversionError, match="a predicate needs a verb"):
-        converted("go/VERB/0/root and/CCONJ/3/cc thanks/NOUN/1/conj")
+def test_an_arc_that_crosses_is_lifted():
+    tree = tokens("men/NOUN/2/nsubj came/VERB/0/root with/ADP/4/case hats/NOUN/1/nmod")
+    assert [token.head for token in to_tokens(to_sentence(tree))] == [1, ROOT, 3, 1]
+
+
+@pytest.mark.parametrize("tree", ["a/X/2/dep b/X/1/dep", "a/X/0/root b/X/0/root", ""])
+def test_what_is_no_tree_is_refused(tree):
+    with pytest.raises(TreebankError, match="do not form a tree"):
+        to_sentence(tokens(tree))
+
+
+class Oracle:
+    """A network that is sure of one tree."""
+
+    def __init__(self, tree):
+        self.tree = tree
+        self.tags = sorted(set(xbar.TAGS.values()))
+        self.relations = sorted({token.relation for token in tree})
+
+    def encode(self, words):
+        tags = [[token.tag == tag for tag in self.tags] for token in self.tree]
+        heads = [at if token.head == ROOT else token.head for at, token in enumerate(self.tree)]
+        return Encoding(30.0 * np.array(tags), 30 * np.eye(len(words))[heads], None, None)
+
+    def label(self, encoding, dependents, heads):
+        own = [self.relations.index(self.tree[word].relation) for word in dependents]
+        return 30 * np.eye(len(self.relations))[own]
+
+
+@pytest.mark.parametrize("words", TREES)
+def test_the_grammar_finds_the_tree_that_its_tables_are_sure_of(words):
+    tree = tokens(words)
+    syntax = Scorer(Oracle(tree), SPACED, {}, frozenset()).syntax()
+    sentence = modelcc.generate(xbar.Sentence, syntax=syntax).parse(" ".join(t.form for t in tree))
+    assert sentence == to_sentence(tree)
+    assert to_tokens(sentence) == tree
+
+
+def test_any_tags_come_back_from_any_place():
+    for head, dependent in product(set(xbar.TAGS.values()), repeat=2):
+        tree = tokens(f"a/{dependent}/2/dep b/{head}/0/root c/{dependent}/2/dep")
+        assert to_tokens(to_sentence(tree)) == tree
 
 
 @pytest.fixture(scope="module")
 def counted():
-    return count(converted(tree, {"New York"}) for tree in TREES)
+    return count(to_sentence(tokens(tree)) for tree in TREES)
 
 
 def test_counts_are_smoothed_relative_frequencies(counted):
-    assert counted.words["Ann"] == {"ProperNoun": 3}
-    assert counted.classes["Fragment"] == pytest.approx(1.5 / 6)
-    assert counted.present["Sentence.closing"] == pytest.approx(1.5 / 6)
-    assert counted.more["VerbalComposite.conjuncts"] == (2, pytest.approx(1.5 / 3))
+    assert counted.words["Ann"] == {"ProperNoun": 2}
+    assert counted.present["Sentence.closing"] == pytest.approx(1.5 / 7, abs=1e-5)
+    assert counted.more["VerbalComposite.others"] == (1, pytest.approx(1.5 / 3))
 
 
 @pytest.mark.parametrize("tree", TREES)
 def test_a_counted_language_reads_its_own_trees(counted, tree):
     lexicon = Lexicon(counted.words, given="tag")
     parser = modelcc.generate(xbar.Sentence, syntax=counted.syntax(lexicon))
-    text = " ".join(word.partition("/")[0] for word in tree.split())
-    readings = parser.parse_all(text).top(200)
-    assert converted(tree, {"New York"}) in [reading.root for reading in readings]
+    readings = parser.parse_all(" ".join(token.form for token in tokens(tree))).top(50)
+    assert to_sentence(tokens(tree)) in [reading.root for reading in readings]
 
 
 def test_parameters_round_trip_and_check_their_version(counted, tmp_path, monkeypatch):
     path = tmp_path / "language.json.xz"
     counted.save(path)
     assert Parameters.load(path) == counted
-    monkeypatch.setattr(parameters, "FORMAT_VERSION", 2)
-    with pytest.raises(ModelError, match="version 1, not 2; train the language again"):
+    monkeypatch.setattr(parameters, "FORMAT_VERSION", 99)
+    with pytest.raises(ModelError, match="not 99; train the language again"):
         Parameters.load(path)

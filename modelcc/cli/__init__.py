@@ -9,6 +9,7 @@ import typer
 import modelcc
 from modelcc.cli.fit import fit
 from modelcc.cli.parse import parse
+from modelcc.cli.training import evaluate, train
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -18,6 +19,8 @@ app = typer.Typer(
 )
 app.command()(parse)
 app.command()(fit)
+app.command()(train)
+app.command()(evaluate)
 
 
 def _show_version(asked: bool) -> None:

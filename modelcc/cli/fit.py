@@ -14,7 +14,7 @@ import typer
 
 import modelcc
 from modelcc.cli.failures import BAD_INPUT, fail, report
-from modelcc.cli.language import HELP, find_language
+from modelcc.cli.language import HELP, find_parser
 from modelcc.files import decode
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -47,7 +47,7 @@ def fit(
         fail(f"--smoothing is {smoothing:g}, and has to be a number from 0 up")
     lines = _lines(examples, encoding)
     _check_output(output, examples, Path(language.rpartition(":")[0]), Path(language))
-    parser = find_language(language).parser
+    parser = find_parser(language)
     found, misfits = _examples(lines, is_json=examples.suffix.lower() == ".jsonl")
     try:
         with _progress_bar() as progress:

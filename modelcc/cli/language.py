@@ -3,15 +3,18 @@
 import importlib
 import importlib.util
 import sys
-from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
+
+import attrs
 
 import modelcc
 from modelcc.cli.failures import fail
+from modelcc.languages import BUNDLED
 
-BUNDLED = ("english",)
+if TYPE_CHECKING:
+    from modelcc.languages.language import Language
 
 HELP = (
     f"{', '.join(BUNDLED)}, a .lark, .cfg or .pcfg file, module:Name or file.py:Name, "
@@ -19,21 +22,20 @@ HELP = (
 )
 
 
-class Language(NamedTuple):
-    """A bundled language also knows how to read a passage of several sentences."""
+def bundled(name: str, directory: Path | None = None) -> "Language":
+    """With a `directory`, the files that were trained for it come from there."""
+    if name not in BUNDLED:
+        fail(f"{name!r} is not a bundled language; give one of {', '.join(BUNDLED)}")
+    found: Language = importlib.import_module(f"modelcc.languages.{name}").LANGUAGE
+    return found if directory is None else attrs.evolve(found, directory=directory)
 
-    parser: modelcc.Parser[Any]
-    passage: Callable[[str], Iterable[Any]] | None = None
 
-
-def find_language(name: str, weights: Path | None = None) -> Language:
+def find_parser(name: str, weights: Path | None = None) -> modelcc.Parser[Any]:
     if name in BUNDLED:
-        if weights:
-            fail(f"--weights needs a root class or a grammar file, and {name} is a parser")
-        bundled = importlib.import_module(f"modelcc.languages.{name}")
-        return Language(bundled.parser(), bundled.parse)
+        refuse_weights(name, weights)
+        return bundled(name).parser()
     if name.lower().endswith((".lark", ".cfg", ".pcfg")):
-        return Language(_load(name, weights))
+        return _load(name, weights)
     location, _, attribute = name.rpartition(":")
     if not location or not attribute.isidentifier():
         fail(f"{name!r} is not a language; give {HELP}")
@@ -43,14 +45,18 @@ def find_language(name: str, weights: Path | None = None) -> Language:
             fail(f"{location} has nothing called {attribute}")
         found = getattr(module, attribute)
         if not isinstance(found, modelcc.Parser):
-            return Language(modelcc.generate(found, weights=weights))
-        if weights:
-            fail(f"--weights needs a root class or a grammar file, and {name} is a parser")
-        return Language(found)
+            return modelcc.generate(found, weights=weights)
+        refuse_weights(name, weights)
+        return found
     except OSError as error:
         fail(f"cannot read {weights}: {error.strerror}")
     except modelcc.ModelError as error:
         fail(error)
+
+
+def refuse_weights(name: str, weights: Path | None) -> None:
+    if weights:
+        fail(f"--weights needs a root class or a grammar file, and {name} is a parser")
 
 
 def _load(path: str, weights: Path | None) -> modelcc.Parser[Any]:

@@ -1,10 +1,10 @@
 """`modelcc parse`."""
 
-import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,18 +12,21 @@ import typer
 
 import modelcc
 from modelcc.cli.failures import BAD_INPUT, fail, report
-from modelcc.cli.language import HELP, Language, find_language
+from modelcc.cli.language import HELP, bundled, find_parser, refuse_weights
+from modelcc.cli.results import Format, Result, ranked, written
 from modelcc.files import decode
+from modelcc.languages import BUNDLED
+from modelcc.languages.treebank import TreebankError, read_trees
 
 _LINE = re.compile(r"[^\r\n]+")
 
 
-class Format(StrEnum):
-    TREE = "tree"
-    JSON = "json"
+_Job = Iterator[Result]  # The results of one input, which are only made as they are read.
 
 
-_FORMATTERS = {Format.TREE: modelcc.format_tree, Format.JSON: modelcc.format_json}
+class Input(StrEnum):
+    TEXT = "text"
+    CONLLU = "conllu"
 
 
 def parse(
@@ -41,26 +44,43 @@ def parse(
     weights: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Probabilities that `modelcc fit` wrote.")
     ] = None,
+    input: Annotated[
+        Input | None, typer.Option(help="conllu, as for a .conllu file, takes the words as given.")
+    ] = None,
+    model: Annotated[Path | None, typer.Option(help="A directory that train wrote.")] = None,
 ) -> None:
     """Parse a text and print its best reading."""
     if file is not None and text is not None:
         fail("give a file or --text, not both")
     path = None if file is None or str(file) == "-" else str(file)
-    found = find_language(language, weights)
-    text = _read(path, encoding) if text is None else text
-    if lines:
-        found = found._replace(passage=None)
-    has_failed = False
-    for start, end in _line_bounds(text) if lines else [(0, len(text))]:
+    has_words = input is Input.CONLLU or (input is None and str(path).endswith(".conllu"))
+    if language in BUNDLED:
+        refuse_weights(language, weights)
+        jobs = _natural_jobs(language, model, has_words, lines, top)
+    elif model or Input.CONLLU in (input, format):
+        fail(f"CoNLL-U and --model are for the bundled languages: {', '.join(BUNDLED)}")
+    else:
+        jobs = _model_jobs(find_parser(language, weights), lines, top)
+    try:
+        has_failed = _print(jobs(_read(path, encoding) if text is None else text), format, path)
+    except TreebankError as error:
+        fail(error, BAD_INPUT)
+    except modelcc.Error as error:
+        fail(error)
+    raise typer.Exit(BAD_INPUT if has_failed else 0)
+
+
+def _print(jobs: Iterator[_Job], format: Format, path: str | None) -> bool:
+    """Goes on after a bad input, and says whether there was one."""
+    has_failed, numbers = False, count(1)
+    for job in jobs:
         try:
-            for output in _outputs(found, text, start, end, top, format):
-                print(output)
+            for result in job:
+                print(written(result, format, next(numbers)))
         except (modelcc.ParseError, modelcc.LimitError) as error:
             has_failed = True
             _report(error, path)
-        except modelcc.Error as error:
-            fail(error)
-    raise typer.Exit(BAD_INPUT if has_failed else 0)
+    return has_failed
 
 
 def _read(path: str | None, encoding: str) -> str:
@@ -88,31 +108,28 @@ def _line_bounds(text: str) -> Iterator[tuple[int, int]]:
     return (line.span() for line in _LINE.finditer(text) if line.group().strip("\ufeff").strip())
 
 
-def _outputs(
-    language: Language, text: str, start: int, end: int, top: int | None, format: Format
-) -> Iterator[str]:
-    if top is not None:
-        readings = language.parser.parse_all(text, start=start, end=end).top(top)
-        return (_ranked(rank, reading, format) for rank, reading in enumerate(readings, 1))
-    if language.passage is not None:
-        return map(_FORMATTERS[format], language.passage(text))
-    return iter([_FORMATTERS[format](language.parser.parse(text, start=start, end=end))])
+def _model_jobs(
+    parser: modelcc.Parser[Any], lines: bool, top: int | None
+) -> Callable[[str], Iterator[_Job]]:
+    def results(text: str, start: int, end: int) -> Iterator[Result]:
+        if top is None:
+            yield Result([parser.parse(text, start=start, end=end)])
+        else:
+            yield from ranked(parser.parse_all(text, start=start, end=end), top)
+
+    return lambda text: (
+        results(text, *bounds) for bounds in (_line_bounds(text) if lines else [(0, len(text))])
+    )
 
 
-def _ranked(rank: int, reading: modelcc.Reading[Any], format: Format) -> str:
-    try:
-        confidence = reading.confidence
-    except modelcc.DivergenceError:
-        confidence = None
-    root = _FORMATTERS[format](reading.root)
-    if format is Format.JSON:
-        scores = {
-            "rank": rank,
-            "probability": reading.probability,
-            "log_probability": reading.log_probability,
-            "confidence": confidence,
-        }
-        return f'{json.dumps(scores)[:-1]}, "root": {root}}}'
-    share = "" if confidence is None else f", confidence {confidence:.3g}"
-    scores_line = f"probability {reading.probability:.4g} (log {reading.log_probability:.2f})"
-    return f"# {rank}: {scores_line}{share}\n{root}"
+def _natural_jobs(
+    name: str, model: Path | None, has_words: bool, lines: bool, top: int | None
+) -> Callable[[str], Iterator[_Job]]:
+    from modelcc.cli import natural  # It brings NumPy, which other models do without.
+
+    language = bundled(name, model)
+    if has_words:
+        return lambda text: (natural.of_words(language, tree, top) for tree in read_trees(text))
+    if lines:
+        return lambda text: (natural.of_line(language, text, *b, top) for b in _line_bounds(text))
+    return lambda text: iter([natural.of_passage(language, text, top)])

@@ -55,7 +55,17 @@ class Parse:
     its start, and those in spans from the start of the whole string.
     """
 
-    __slots__ = ("_is_shared", "budget", "is_weighted", "language", "root", "scoring", "store", "text", "window")
+    __slots__ = (
+        "_is_shared",
+        "budget",
+        "is_weighted",
+        "language",
+        "root",
+        "scoring",
+        "store",
+        "text",
+        "window",
+    )
 
     def __init__(self, language: Language, window: Span, keeps_all: bool) -> None:
         self.language = language

@@ -162,6 +162,10 @@ class Scanner:
 def _matches(token: Any, text: str, start: int) -> list[Match]:
     """A matcher's results, checked. The same token twice is one token, with the higher weight."""
     results = token.source(text, start)
+    if type(results) is tuple and len(results) < 2:  # The usual case needs no search for rivals.
+        for only in results:
+            _checked_end(token, only, start, len(text))
+        return [only for only in results if only.probability > 0]
     if results is None or isinstance(results, Match) or not hasattr(results, "__iter__"):
         raise _misbehaves(token, f"returned {results!r}", "yield each Match, or return a list")
     by_end: dict[int, list[Match]] = {}

@@ -17,12 +17,12 @@ class TableUse(NamedTuple):
 
 def read_tables(
     uses: Sequence[TableUse], text: str
-) -> tuple[list[tuple[int, int]], Any, list[int]]:
-    """The words, the costs of all the tables in one array, and the size of each table."""
+) -> tuple[list[tuple[int, int]], Any, list[int], dict[tuple[int, int], int]]:
+    """The words, the costs of all the tables in one array, each table's size, and the heads."""
     import numpy as np
 
     results: dict[int, Scores] = {}
-    words, tables = None, []
+    words, tables, heads = None, [], {}
     for use in uses:
         if id(use.scorer) not in results:
             results[id(use.scorer)] = use.scorer(text)
@@ -30,6 +30,7 @@ def read_tables(
             if words not in (None, own):
                 raise _misbehaves(use, "other words than another one", "give all the same words")
             words = own
+            heads.update(_heads(results[id(use.scorer)], use))
         assert words is not None
         tables.append(_table(results[id(use.scorer)], use, len(words)))
     values = np.concatenate(tables)
@@ -39,7 +40,18 @@ def read_tables(
         )
         raise _misbehaves(use, f"a value in {use.name!r} that is no probability", "give 0 to 1")
     with np.errstate(divide="ignore"):
-        return words or [], -np.log(values), [table.size for table in tables]
+        return words or [], -np.log(values), [table.size for table in tables], heads
+
+
+def _heads(scores: Scores, use: TableUse) -> dict[tuple[int, int], int]:
+    try:
+        heads = {(a, b): operator.index(head) for (a, b), head in scores.heads.items()}
+        if all(first <= head <= last for (first, last), head in heads.items()):
+            return heads
+    except (AttributeError, TypeError, ValueError):
+        pass
+    hint = "map a token's first and last word to one of its words"
+    raise _misbehaves(use, f"the heads {scores.heads!r}", hint)
 
 
 def _are_fractions(values: Any) -> bool:

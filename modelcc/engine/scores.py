@@ -39,6 +39,7 @@ class TableUses:
     def _add(self, index: int, record: Any, elements: Any) -> None:
         edge = cython.cast("int", index)
         self.uses[edge].by_arc = self.uses[edge].by_span = self.uses[edge].by_head = -1
+        self.uses[edge].heads_allowed = -1
         self.uses[edge].gives_head = record.action == Action.PASS
         self.uses[edge].builds = record.action == Action.BUILD
         if record.owner < 0:
@@ -49,6 +50,9 @@ class TableUses:
                 self.uses[edge].gives_head = member.is_head
                 if member.arcs is not None:
                     self.uses[edge].by_arc = self.number(member.arcs, definition.cls)
+        for table in definition.tables:
+            if isinstance(table, head_table):
+                self.uses[edge].heads_allowed = self.number(table, definition.cls)
         for table in definition.tables if record.action == Action.BUILD else ():
             if isinstance(table, span_table):
                 self.uses[edge].by_span = self.number(table, definition.cls)
@@ -68,7 +72,7 @@ class Scoring:
     """The tables of one text, as costs. Charts use it one at a time."""
 
     def __init__(self, plan: TableUses, text: str) -> None:
-        words, costs, sizes = read_tables(plan.tables, text)
+        words, costs, sizes, self._token_heads = read_tables(plan.tables, text)
         self.plan, self.size = plan, len(words)
         self._costs = new_block(cython.sizeof("double"))
         self._copy(costs)
@@ -107,6 +111,10 @@ class Scoring:
         """The first word of what starts here. Text after the last word counts with that one."""
         return min(self.first_word[offset], self.size - 1)
 
+    def token_head(self, start: int, end: int) -> int:
+        first, last = self.word_at(start), self.last_word[end]
+        return self._token_heads.get((first, last), first) if last > first else first
+
     def cost(self, table: int, row: int, column: int) -> float:
         return self.costs[self.offsets[table] + cython.cast("Py_ssize_t", row) * self.size + column]
 
@@ -123,7 +131,7 @@ class Scoring:
         word = (
             self.heads[child] >> 1
             if read.state >= 0
-            else self.word_at(store.origins[read.origin].start)
+            else self.token_head(store.origins[read.origin].start, read.end)
         )
         if use.gives_head and (head == _NO_HEAD or head & 1 == 0):
             fits = head == _NO_HEAD or head == 2 * word
@@ -133,15 +141,19 @@ class Scoring:
         if head != _NO_HEAD:
             return self._move(edge, head, self.cost(use.by_arc, head >> 1, word), start, end)
         for guess in range(self.word_at(end), self.size):
-            self._move(edge, 2 * guess, self.cost(use.by_arc, guess, word), start, end)
+            if self.cost(use.by_arc, guess, word) < INFINITY:
+                self._move(edge, 2 * guess, self.cost(use.by_arc, guess, word), start, end)
         return self.count
 
     def _move(self, edge: int, head: int, cost: float, start: int, end: int) -> int:
         use = self.plan.uses[edge]
         if head != _NO_HEAD and head & 1 == 0 and head >> 1 < self.word_at(end):
             return self.count  # The guessed head has gone by.
+        is_checked = head != _NO_HEAD and use.heads_allowed >= 0
+        if is_checked and self.cost(use.heads_allowed, 0, head >> 1) == INFINITY:
+            return self.count
         if use.builds and self.size:
-            head = 2 * self.word_at(start) + 1 if head == _NO_HEAD else head
+            head = 2 * self.token_head(start, end) + 1 if head == _NO_HEAD else head
             cost += 0.0 if use.by_span < 0 else self.span_cost(use.by_span, start, end)
             cost += 0.0 if use.by_head < 0 else self.cost(use.by_head, 0, head >> 1)
         if cost < INFINITY:

@@ -1,1 +1,3 @@
-"""Natural languages: the general X-bar model, and each language as a `syntax` over it."""
+"""Natural languages, each a `syntax` over the general model in `xbar`."""
+
+BUNDLED = ("english",)

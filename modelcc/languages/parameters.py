@@ -8,10 +8,10 @@ from typing import Self
 
 import attrs
 
-from modelcc import Lexicon, ModelError, Syntax, omit, pattern, probability, repeat
+from modelcc import Lexicon, ModelError, Syntax, pattern, probability, repeat
 from modelcc.languages import xbar
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @attrs.frozen
@@ -40,7 +40,10 @@ class Parameters:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        content = json.loads(lzma.decompress(path.read_bytes()))
+        try:
+            content = json.loads(lzma.decompress(path.read_bytes()))
+        except (OSError, ValueError, lzma.LZMAError) as error:
+            raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
         if (version := content.pop("version", None)) != FORMAT_VERSION:
             problem = f"its format is version {version}, not {FORMAT_VERSION}"
             raise ModelError(str(path), problem, "train the language again")
@@ -48,16 +51,21 @@ class Parameters:
         return cls(**content)
 
     def syntax(self, lexicon: Lexicon) -> Syntax:
-        """The probabilities, and a matcher for each word class. One without words is omitted."""
+        """The probabilities, and a matcher for each word class."""
         syntax: Syntax = defaultdict(list)
         for cls in xbar.WORD_CLASSES:
             has_words = cls.__name__ in lexicon.tags
-            syntax[cls].append(pattern(lexicon.matcher(cls.__name__)) if has_words else omit)
+            syntax[cls].append(pattern(lexicon.matcher(cls.__name__) if has_words else _nothing))
         for name, value in (self.classes | self.present).items():
             syntax[_place(name)].append(probability(value))
         for name, (minimum, more) in self.more.items():
             syntax[_place(name)].append(repeat(min=minimum, more=more))
         return dict(syntax)
+
+
+def _nothing(text: str, start: int) -> tuple[()]:
+    """For a class without words. To omit it would omit its subclasses too."""
+    return ()
 
 
 def _place(name: str) -> type | tuple[type, str]:

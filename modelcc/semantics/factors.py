@@ -99,9 +99,14 @@ def _from_tables(parse: Parse, element: ElementParts, heads: dict[int, int]) -> 
         if part.edge.owner == element.number and part.end > part.start
     ]
     items = [(members[part.edge.member], part) for part in read if part.edge.member]
-    words = {part.child: heads.get(part.child, scoring.word_at(part.start)) for _, part in items}
+    words = {
+        part.child: heads.get(part.child, scoring.token_head(part.start, part.end))
+        for _, part in items
+    }
     first = next((part for member, part in items if member.is_head), None)
-    head = heads[place.child] = words[first.child] if first else scoring.word_at(place.start)
+    head = heads[place.child] = (
+        words[first.child] if first else scoring.token_head(place.start, place.end)
+    )
     for table in definition.tables if read and head >= 0 else ():
         number = uses.number(table, definition.cls)
         is_span = isinstance(table, span_table)

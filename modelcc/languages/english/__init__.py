@@ -1,57 +1,47 @@
-"""English, as a `syntax` over the X-bar model. CREDITS.md says what it was counted from."""
+"""English, as a `syntax` over the X-bar model. CREDITS.md says what it was trained on."""
 
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-from modelcc import Lexicon, Parser, Syntax, generate, probability, walk
-from modelcc.languages.english import agreement, pronouns, spelling
-from modelcc.languages.parameters import Parameters
-from modelcc.languages.xbar import CommonNoun, Pronoun, ProperNoun, Sentence
+from modelcc import Syntax, probability
+from modelcc.languages.english import agreement, pronouns
+from modelcc.languages.language import Language, combined
+from modelcc.languages.spelling import WORD, Spelling
+from modelcc.languages.xbar import Pronoun
 
-__all__ = ["PARAMETERS", "parse", "parser", "syntax"]
+__all__ = ["LANGUAGE", "parse", "parser", "syntax"]
 
-PARAMETERS = Path(__file__).with_name("parameters.json.xz")
-
-_REMEMBERED_NOUNS = 20
-
-
-def syntax(path: Path = PARAMETERS) -> Syntax:
-    """A new mapping for `generate(Sentence, syntax=...)`, from the bundled or a retrained file."""
-    parameters = Parameters.load(path)
-    lexicon = Lexicon(
-        parameters.words,
-        given="tag",
-        smoothing=0.5,
-        guess=True,
-        threshold=0.005,
-        case="prefer",
-        word=spelling.WORD,
-        normalize=spelling.normalize,
-    )
-    hooks: Syntax = {(Pronoun, "antecedent"): [probability(pronouns.antecedent_probability)]}
-    found = parameters.syntax(lexicon)
-    for place, annotations in [*agreement.syntax().items(), *hooks.items()]:
-        found[place] = [*found.get(place, ()), *annotations]
-    return found
+_NEGATED = "ai|are|ca|could|did|do|does|had|has|have|is|should|was|were|wo|would"
+_PREFIXES = "e|anti|co|counter|de|ex|inter|mid|mis|multi|neo|non|post|pre|pro|re|semi|sub|un"
+_TITLES = "mr|mrs|ms|messrs|drs?|prof|rev|hon|st|mt|gen|col|capt|lt|sgt|sen|rep|gov"
+_MONTHS = "jan|feb|aug|sept?|oct|nov|dec"
+_SAID = "asked|began|cried|demanded|exclaimed|inquired|replied|said|shouted|whispered"
+_ANAPHORS = (
+    "he him his himself she her hers herself it its itself they them their theirs themselves"
+)
 
 
-@cache
-def parser() -> Parser[Sentence]:
-    """The parser for one sentence."""
-    return generate(Sentence, syntax=syntax())
+def _hooks() -> Syntax:
+    antecedents: Syntax = {(Pronoun, "antecedent"): [probability(pronouns.antecedent_probability)]}
+    return combined(agreement.syntax(), antecedents)
 
 
-def parse(text: str) -> list[Sentence]:
-    """The best reading of each sentence of a passage, with spans into the passage.
-
-    A pronoun may refer to a noun of an earlier sentence.
-
-    Raises:
-        ParseError: If a sentence has no reading.
-    """
-    sentences, nouns = [], list[Any]()
-    for start, end in spelling.sentence_bounds(text):
-        sentences.append(parser().parse(text, nouns[-_REMEMBERED_NOUNS:], start=start, end=end))
-        nouns += [word for word in walk(sentences[-1]) if isinstance(word, CommonNoun | ProperNoun)]
-    return sentences
+LANGUAGE = Language(
+    directory=Path(__file__).parent,
+    spelling=Spelling(
+        titles=rf"{_TITLES}|vs?|cf|(?-i:No)(?=\. \d)",
+        abbreviations=f"etc|inc|corp|co|ltd|jr|sr|dept|ave|blvd|ext|approx|{_MONTHS}",
+        special=rf"""
+              [^\W_]+?(?=n['’]t\b) | n['’]t\b | ['’](?:s|m|d|re|ve|ll|em)\b
+            | (?:{_NEGATED})(?=nt\b) | can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b)
+            | (?:{_PREFIXES})-[^\W\d_]+ | o['’][^\W\d_]{{3,}} | ma['’]am | [bw]/[co]?(?!\w)
+            | \d{{3}}-\d{{3}}-\d{{4}} | \d{{1,3}}-\d{{4}}\b | \d+(?=(?:[ap]m|k|mm|lbs?)\b)
+            | [\w-]{{1,63}}\.(?:com|org|net|edu|gov|docx?|xls|pdf|htm|html|jpg)\b
+        """,
+        ordinary=WORD,
+        speaker=rf"\w+ (?:{_SAID})(?=[,.;]| \w+ly\b)",
+    ),
+    anaphors=frozenset(_ANAPHORS.split()),
+    epochs=45,
+    hooks=_hooks,
+)
+syntax, parser, parse = LANGUAGE.syntax, LANGUAGE.parser, LANGUAGE.parse

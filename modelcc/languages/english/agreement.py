@@ -1,56 +1,66 @@
 """A personal pronoun as subject agrees with its verb: "they have", and not "they has"."""
 
-from typing import Any
+from collections.abc import Iterable
 
 from modelcc import Syntax, constraint, summary, unread
-from modelcc.languages import xbar
-from modelcc.languages.english import spelling
+from modelcc.languages import roles, xbar
 
 _IS_THIRD_SINGULAR = {"he": True, "she": True, "i": False, "we": False, "they": False}
 _NEEDS_THIRD_SINGULAR = {"is": True, "has": True, "does": True, "am": False, "are": False}
 
 _READ = {
     (xbar.SimpleClause, "subject"),
-    (xbar.SimpleClause, "auxiliary"),
     (xbar.SimpleClause, "predicate"),
     (xbar.NominalPhrase, "noun"),
-    (xbar.VerbalPhrase, "auxiliaries"),
+    (xbar.VerbalPhrase, "modifiers"),
     (xbar.VerbalPhrase, "verb"),
+    (xbar.CopularPhrase, "modifiers"),
+    (xbar.CopularPhrase, "copula"),
+    (xbar.Support, "complement"),
 }
 
 
-def person(subject: xbar.NominalComplement) -> bool | None:
+def person(subject: object) -> bool | None:
     """Whether it is the third person singular; `None` unless a pronoun settles that."""
     if isinstance(subject, xbar.NominalPhrase) and isinstance(subject.noun, xbar.Pronoun):
         return _IS_THIRD_SINGULAR.get(subject.noun.text.lower())
     return None
 
 
-def wanted_person(predicate: xbar.VerbalComplement) -> bool | None:
-    return _wanted_by(predicate.verbs[0]) if isinstance(predicate, xbar.VerbalPhrase) else None
+def wanted_person(element: object) -> bool | None:
+    """What the first verb that settles it asks of its subject."""
+    if isinstance(element, xbar.Support):
+        return _wanted_by([element.complement])
+    if isinstance(element, xbar.VerbalPhrase | xbar.CopularPhrase):
+        return _wanted_by(element.verbs)
+    return None
 
 
-def _wanted_by(verb: xbar.Word) -> bool | None:
-    return _NEEDS_THIRD_SINGULAR.get(spelling.normalize(verb.text).lower())
+def _wanted_by(verbs: Iterable[xbar.Word]) -> bool | None:
+    wishes = (_NEEDS_THIRD_SINGULAR.get(verb.text.lower()) for verb in verbs)
+    return next((wish for wish in wishes if wish is not None), None)
 
 
 def agrees(clause: xbar.SimpleClause) -> bool:
-    wanted = _wanted_by(clause.auxiliary) if clause.auxiliary else wanted_person(clause.predicate)
-    given = clause.subject and person(clause.subject)
-    return wanted is None or given is None or wanted == given
+    given = person(clause.subject)
+    return given is None or wanted_person(clause.predicate) in (None, given)
 
 
 def syntax() -> Syntax:
     """The summaries keep the check polynomial. Their promises are for `agrees` alone."""
-    found: Syntax = {
-        xbar.SimpleClause: [constraint(agrees)],
-        xbar.NominalComplement: [summary(person, only_for=[agrees])],
-        xbar.VerbalComplement: [summary(wanted_person, only_for=[agrees])],
-        (xbar.Pronoun, "antecedent"): [unread(only_for=[agrees])],
+    summaries = {
+        xbar.NominalComplement: person,
+        xbar.Nominalization: person,
+        xbar.VerbalComplement: wanted_person,
+        xbar.BeforeHead: wanted_person,
+        xbar.Delimiter: wanted_person,
     }
-    classes: list[Any] = [xbar.SimpleClause, xbar.NominalComplement, xbar.VerbalComplement]
-    for cls in classes:
-        classes += cls.__subclasses__()
-        places = [(cls, field.name) for field in cls.__attrs_attrs__]
-        found |= {place: [unread(only_for=[agrees])] for place in places if place not in _READ}
+    found: Syntax = {cls: [summary(f, only_for=[agrees])] for cls, f in summaries.items()}
+    found[xbar.SimpleClause] = [constraint(agrees)]
+    found[xbar.Pronoun, "antecedent"] = [unread(only_for=[agrees])]
+    for base in [xbar.SimpleClause, *summaries]:
+        # A promise on the family's own member would pass to `Support`, whose member is read.
+        for cls in (each for each in roles.subclasses(base) if each is not xbar.BeforeHead):
+            places = [(cls, name) for name in roles.member_names(cls)]
+            found |= {place: [unread(only_for=[agrees])] for place in places if place not in _READ}
     return found

@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from modelcc import repeat, walk
-from modelcc.languages import xbar
+from modelcc.languages import roles, xbar
 from modelcc.languages.parameters import Parameters
 
 
@@ -83,7 +83,8 @@ class _Tally:
 
 @cache
 def _members(cls: type) -> list[_Member]:
-    return [_member(*field) for field in get_type_hints(cls, include_extras=True).items()]
+    hints = get_type_hints(cls, include_extras=True)
+    return [_member(name, hints[name]) for name in roles.member_names(cls)]
 
 
 def _member(name: str, hint: Any) -> _Member:

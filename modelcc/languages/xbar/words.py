@@ -1,15 +1,64 @@
 """The word classes. A language makes them tokens by giving each a pattern."""
 
-from typing import Annotated
+from typing import Annotated, Any
+
+from attrs import field
 
 from modelcc import Element, abstract, reference
 
+_FUNCTIONS = {
+    "predicate": "root",
+    "subject": "nsubj csubj expl",
+    "object": "obj ccomp",
+    "indirect object": "iobj",
+    "predicative": "xcomp",
+    "modifier": "obl nmod advmod amod nummod advcl acl appos",
+    "specifier": "det clf",
+    "marker": "aux cop case mark cc",
+    "compound": "compound flat fixed goeswith",
+    "conjunct": "conj",
+    "punctuation": "punct",
+}
+_FUNCTION_OF = {each: name for name, relations in _FUNCTIONS.items() for each in relations.split()}
+
+
+class Constituent:
+    """What words and phrases share. `HEAD` names the member that holds a phrase's head word."""
+
+    __slots__ = ()
+    HEAD = ""
+
+    @property
+    def head_word(self) -> "Word":
+        found: Any = self
+        while found.HEAD:
+            found = getattr(found, found.HEAD)
+        word: Word = found
+        return word
+
+    @property
+    def relation(self) -> str:
+        """The head word's Universal Dependencies relation, once the reading is handed out."""
+        return self.head_word.label
+
+    @property
+    def function(self) -> str:
+        """The relation in plain terms: "subject", "object", "modifier", ..."""
+        return _FUNCTION_OF.get(self.relation.partition(":")[0], "aside")
+
 
 @abstract
-class Word(Element):
-    """One token. It may be written as several words ("New York") or part of one ("n't")."""
+class Word(Element, Constituent):
+    """One token. It may be written as several words ("New York") or part of one ("n't").
+
+    Attributes:
+        label: What `relation` gives.
+        parts: For a name of several words, their own dependency tree.
+    """
 
     text: str
+    label: str = field(default="dep", init=False, eq=False, repr=False)
+    parts: tuple[Any, ...] = field(default=(), init=False, eq=False, repr=False)
 
 
 @abstract
@@ -26,108 +75,99 @@ class ProperNoun(Noun):
 
 
 class Pronoun(Noun):
-    """A word that stands for a noun: "she", "something", or "that" on its own."""
+    """A word that stands for a noun: "she", "their"."""
 
     antecedent: Annotated[CommonNoun | ProperNoun | None, reference(implicit=True)] = None
 
 
-class PossessivePronoun(Pronoun):
-    """A pronoun that can stand for a determiner: "their"."""
+class IndependentPronoun(Pronoun):
+    """A pronoun for which no antecedent is looked for: "I", "something", "who"."""
+
+    antecedent: None = field(default=None, init=False, repr=False)
 
 
 class Numeral(Noun):
     """A cardinal number: "three", "2.5"."""
 
 
-class Determiner(Word):
-    """An article or a word in its place: "the", "every"."""
+class Symbol(Noun):
+    """A sign that is no punctuation: "$", ":)"."""
 
 
-class Predeterminer(Word):
-    """The first word of "all the time"."""
-
-
-class PossessiveMarker(Word):
-    """What follows the owner in "the dog's tail"."""
+class Residual(Noun):
+    """What fits no other class, such as a foreign word."""
 
 
 class Verb(Word):
-    """The head of a verbal phrase, which may be a copula."""
+    """The head of a verbal phrase."""
 
 
 class Auxiliary(Word):
-    """A verb that supports another: "has" in "has seen"."""
-
-
-class InfinitiveMarker(Word):
-    """The first word of "to see"."""
+    """A copula, or a verb that supports another: "has" in "has seen"."""
 
 
 class Adjective(Word):
-    """An adjective, or a participle used as one: "old", "broken"."""
+    """A word that describes a noun: "old"."""
 
 
 class Adverb(Word):
-    """An adverb or a negation: "really", "not"."""
+    """A word that says how, when or where: "really"."""
 
 
 class Interjection(Word):
     """A word outside the structure of its clause: "oh", "please"."""
 
 
+class Determiner(Word):
+    """An article or a word in its place: "the", "every"."""
+
+
 @abstract
-class Preposition(Word):
-    """A preposition, classed by what it attaches to.
-
-    Which way a phrase attaches depends above all on its preposition. With a class for each
-    way, constant probabilities and a lexicon can express that.
-    """
+class FunctionWord(Word):
+    """A word that relates others."""
 
 
-class AdnominalPreposition(Preposition):
-    """Attaches its phrase to a noun: "a picture of York"."""
+class Preposition(FunctionWord):
+    """Also one that belongs to a verb: "give it up"."""
 
 
-class ObliquePreposition(Preposition):
-    """Attaches its phrase to anything but a noun: "went to York"."""
-
-
-class Particle(Preposition):
-    """Belongs to a verb and has no phrase: "give it up", "what she asked for"."""
-
-
-class Conjunction(Word):
+class Conjunction(FunctionWord):
     """A coordinating conjunction: "and"."""
 
 
-class Subordinator(Word):
+class Subordinator(FunctionWord):
     """A subordinating conjunction: "because"."""
+
+
+class Particle(FunctionWord):
+    """Any other function word: "not", "'s", "to" before a verb."""
 
 
 class Punctuation(Word):
     """A punctuation mark, or a run of them."""
 
 
-WORD_CLASSES: tuple[type[Word], ...] = (
-    CommonNoun,
-    ProperNoun,
-    Pronoun,
-    PossessivePronoun,
-    Numeral,
-    Determiner,
-    Predeterminer,
-    PossessiveMarker,
-    Verb,
-    Auxiliary,
-    InfinitiveMarker,
-    Adjective,
-    Adverb,
-    Interjection,
-    AdnominalPreposition,
-    ObliquePreposition,
-    Particle,
-    Conjunction,
-    Subordinator,
-    Punctuation,
-)
+TAGS: dict[type[Word], str] = {
+    CommonNoun: "NOUN",
+    ProperNoun: "PROPN",
+    Pronoun: "PRON",
+    IndependentPronoun: "PRON",
+    Numeral: "NUM",
+    Symbol: "SYM",
+    Residual: "X",
+    Verb: "VERB",
+    Auxiliary: "AUX",
+    Adjective: "ADJ",
+    Adverb: "ADV",
+    Interjection: "INTJ",
+    Determiner: "DET",
+    Preposition: "ADP",
+    Conjunction: "CCONJ",
+    Subordinator: "SCONJ",
+    Particle: "PART",
+    Punctuation: "PUNCT",
+}
+"""The universal part-of-speech tag of each word class."""
+
+WORD_CLASSES = tuple(TAGS)
 """Every class that needs a pattern, or `omit`, in a language's syntax."""

@@ -1,0 +1,63 @@
+"""What `modelcc parse` finds in each input, and how it is written."""
+
+import json
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import modelcc
+from modelcc.languages.treebank import Tree, format_conllu
+
+
+class Format(StrEnum):
+    TREE = "tree"
+    JSON = "json"
+    CONLLU = "conllu"
+
+
+class Result(NamedTuple):
+    """A reading's root, or several for a natural sentence that was too long for one.
+
+    `tree` gives their dependencies, and `scores` are those of a ranked reading.
+    """
+
+    roots: list[Any]
+    tree: Callable[[list[Any]], Tree] | None = None
+    scores: dict[str, Any] | None = None
+
+
+_FORMATTERS = {Format.TREE: modelcc.format_tree, Format.JSON: modelcc.format_json}
+
+
+def ranked(
+    forest: modelcc.Forest[Any], top: int, tree: Callable[[list[Any]], Tree] | None = None
+) -> Iterator[Result]:
+    has_sum = True
+    for rank, reading in enumerate(forest.top(top), 1):
+        try:
+            confidence = reading.confidence if has_sum else None
+        except (modelcc.DivergenceError, modelcc.LimitError):
+            confidence, has_sum = None, False
+        scores = {
+            "rank": rank,
+            "probability": reading.probability,
+            "log_probability": reading.log_probability,
+            "confidence": confidence,
+        }
+        yield Result([reading.root], tree, scores)
+
+
+def written(result: Result, format: Format, number: int) -> str:
+    """`number` counts the results of one output, from 1."""
+    roots, tree, scores = result
+    if format is Format.CONLLU:
+        assert tree is not None
+        return format_conllu(tree(roots), [("sent_id", number), *(scores or {}).items()])
+    root = "\n".join(map(_FORMATTERS[format], roots))
+    if scores is None:
+        return root
+    if format is Format.JSON:
+        return f'{json.dumps(scores)[:-1]}, "root": {root}}}'
+    share = "" if scores["confidence"] is None else f", confidence {scores['confidence']:.3g}"
+    chance = f"probability {scores['probability']:.4g} (log {scores['log_probability']:.2f})"
+    return f"# {scores['rank']}: {chance}{share}\n{root}"

@@ -1,0 +1,165 @@
+"""A natural language: its habits of writing, and the directory of what was trained for it."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from modelcc import (
+    Context,
+    Lexicon,
+    ModelError,
+    Parser,
+    Syntax,
+    generate,
+    probability,
+    setup,
+    span,
+    walk,
+)
+from modelcc.languages import xbar
+from modelcc.languages.analysis import THRESHOLD
+from modelcc.languages.dependencies import label_by_class
+from modelcc.languages.features import cased
+from modelcc.languages.network import Network, Weights
+from modelcc.languages.parameters import Parameters
+from modelcc.languages.scorer import Scorer
+from modelcc.languages.spelling import SPACED, Spelling
+
+NETWORK, COUNTS, CONTRACTIONS = "network.npz", "counts.json.xz", "contractions.json"
+
+_MEMORY = 600  # Characters before a sentence in which its pronouns look for nouns.
+_LETTERS = re.compile(r"[^\W\d]+")
+
+
+def combined(*syntaxes: Syntax) -> Syntax:
+    """All their annotations. With `|`, a later syntax would replace a place's whole list."""
+    found: Syntax = {}
+    for syntax in syntaxes:
+        for place, annotations in syntax.items():
+            found[place] = [*found.get(place, ()), *annotations]
+    return found
+
+
+def nearness(pronoun: xbar.Pronoun, context: Context) -> float:
+    """A rule of thumb for antecedents: a near noun is likelier, and an earlier one."""
+    if (reference := context.reference) is None:
+        return 0.2
+    return (1 if reference.kind == "anaphoric" else 0.15) / (1 + reference.distance / 100)
+
+
+def _nearest_antecedent() -> Syntax:
+    return {(xbar.Pronoun, "antecedent"): [probability(nearness)]}
+
+
+@attrs.frozen
+class Language:
+    """What a language's module declares. `attrs.evolve` gives one with other files.
+
+    Attributes:
+        directory: Where `modelcc train` writes.
+        anaphors: The pronouns that may have an antecedent, in lower case.
+        epochs: How long the bundled network was trained.
+        hooks: Gives the constraints and estimators that are written by hand.
+    """
+
+    directory: Path
+    spelling: Spelling
+    anaphors: frozenset[str]
+    epochs: int
+    hooks: Callable[[], Syntax] = _nearest_antecedent
+
+    def syntax(
+        self,
+        *,
+        scorer: bool = True,
+        tokenized: bool = False,
+        threshold: float = THRESHOLD,
+        lexicon: Lexicon | None = None,
+    ) -> Syntax:
+        """A new mapping for `generate(Sentence, syntax=...)`.
+
+        Args:
+            scorer: Whether the network ranks readings. If not, constant probabilities do.
+            tokenized: Whether the words are just what lies between white space.
+            threshold: The scorer drops tags and arcs that are less probable than this.
+            lexicon: Without the scorer, takes the counted one's place. Its tags are class names.
+        """
+        if not scorer:
+            return combined(self._constants(tokenized, lexicon), self.hooks())
+        if lexicon is not None:
+            raise ModelError("syntax(lexicon=)", "the scorer has no lexicon", "give scorer=False")
+        if not 0 < threshold < 0.05:
+            problem = f"{threshold!r} is not a small probability"
+            raise ModelError("syntax(threshold=)", problem, "give more than 0 and less than 0.05")
+        return combined(self.scorer(tokenized, threshold).syntax(), self.hooks())
+
+    def scorer(self, tokenized: bool = False, threshold: float = THRESHOLD) -> Scorer:
+        return _scorer(self, tokenized, threshold)
+
+    def parser(self, *, scorer: bool = True, tokenized: bool = False) -> Parser[xbar.Sentence]:
+        """The parser for one sentence, built once."""
+        return _parser(self, scorer, tokenized)
+
+    def parse(self, text: str) -> list[xbar.Sentence]:
+        """The best reading of each sentence of a passage, with spans into the passage.
+
+        A pronoun may refer to a noun of an earlier sentence.
+        """
+        return list(self.sentences(text, self.parser()))
+
+    def sentences(self, text: str, parser: Parser[xbar.Sentence]) -> Iterator[xbar.Sentence]:
+        """The same, one at a time, with any parser over this language."""
+        recent: list[xbar.Sentence] = []
+        for start, end in self.spelling.sentence_bounds(text):
+            recent = [each for each in recent if span(each).end > start - _MEMORY]
+            is_closed = self.anaphors.isdisjoint(_LETTERS.findall(text[start:end].lower()))
+            known = [] if is_closed else _nouns(recent, start - _MEMORY)
+            recent.append(parser.parse(text, known, start=start, end=end))
+            yield recent[-1]
+
+    def _constants(self, tokenized: bool, lexicon: Lexicon | None) -> Syntax:
+        parameters = Parameters.load(self.directory / COUNTS)
+        lexicon = lexicon or Lexicon(
+            parameters.words,
+            given="tag",
+            smoothing=0.5,
+            guess=True,
+            threshold=0.005,
+            case="prefer",
+            word=SPACED if tokenized else self.spelling.word,
+            normalize=cased,
+        )
+        return combined(parameters.syntax(lexicon), {xbar.Sentence: [setup(label_by_class)]})
+
+
+def _nouns(sentences: list[xbar.Sentence], start: int) -> list[Any]:
+    elements = (element for sentence in sentences for element in walk(sentence))
+    nouns = [each for each in elements if isinstance(each, xbar.CommonNoun | xbar.ProperNoun)]
+    return [noun for noun in nouns if span(noun).start >= start]
+
+
+@cache
+def _scorer(language: Language, tokenized: bool, threshold: float) -> Scorer:
+    network = _network(language.directory)
+    if tokenized:
+        return Scorer(network, SPACED, {}, language.anaphors, threshold)
+    try:
+        contractions = json.loads((path := language.directory / CONTRACTIONS).read_bytes())
+    except (OSError, ValueError) as error:
+        raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
+    return Scorer(network, language.spelling.word, contractions, language.anaphors, threshold)
+
+
+@cache
+def _network(directory: Path) -> Network:
+    return Network(Weights.load(directory / NETWORK))
+
+
+@cache
+def _parser(language: Language, scorer: bool, tokenized: bool) -> Parser[xbar.Sentence]:
+    return generate(xbar.Sentence, syntax=language.syntax(scorer=scorer, tokenized=tokenized))

@@ -1,0 +1,150 @@
+"""The network that scores tags, arcs and relations, on NumPy.
+
+It is a two-layer BiLSTM with a biaffine arc scorer. A word that is its own head is the root.
+"""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from modelcc import ModelError
+from modelcc.languages.features import clues, plain
+
+Array: TypeAlias = NDArray[Any]
+
+FORMAT_VERSION = 1
+REACH = 16
+"""Arcs longer than this share one bias."""
+
+_REMEMBERED_WORDS = 50_000
+_LARGE = 10_000  # Arrays with fewer numbers are not worth rounding.
+
+
+class Weights(NamedTuple):
+    """The arrays have PyTorch's names, and word or clue 0 is any unknown one."""
+
+    words: list[str]
+    clues: list[str]
+    tags: list[str]
+    relations: list[str]
+    arrays: dict[str, Array]
+
+    def save(self, path: Path) -> None:
+        """Writes a NumPy archive, with large arrays in 8 bits and a scale for each row."""
+        names = json.dumps([FORMAT_VERSION, self.words, self.clues, self.tags, self.relations])
+        content: dict[str, Any] = {"names": np.frombuffer(names.encode(), np.uint8)}
+        for name, values in self.arrays.items():
+            content[name] = values
+            if values.size > _LARGE:
+                scale = content[f"{name}:scale"] = abs(values).max(1, keepdims=True) / 127 + 1e-12
+                content[name] = np.round(values / scale).astype(np.int8)
+        draft = path.with_name(f"{path.name}.part")
+        with draft.open("wb") as file:
+            np.savez(file, **content)
+        draft.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with np.load(path, allow_pickle=False) as archive:
+                arrays = dict(archive)
+            version, *names = json.loads(arrays.pop("names").tobytes())
+        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
+            raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
+        if version != FORMAT_VERSION:
+            problem = f"its format is version {version}, not {FORMAT_VERSION}"
+            raise ModelError(str(path), problem, "train the language again")
+        for name in [name for name in arrays if f"{name}:scale" in arrays]:
+            arrays[name] = arrays[name] * arrays.pop(f"{name}:scale")
+        return cls(names[0], names[1], names[2], names[3], arrays)
+
+
+class Encoding(NamedTuple):
+    """A sentence's scores before the softmax, by word. `arcs` is [dependent, head]."""
+
+    tags: Array
+    arcs: Array
+    as_dependent: Array
+    as_head: Array
+
+
+class _Layer:
+    """Runs both directions in one loop, since NumPy's calls cost more than its sums here."""
+
+    def __init__(self, arrays: dict[str, Array], prefix: str) -> None:
+        size = self._size = arrays[f"{prefix}.weight_hh_l0"].shape[1]
+        # The three gates first, halved: a sigmoid is then (tanh + 1) / 2, and one tanh does all.
+        order = np.r_[: 2 * size, 3 * size : 4 * size, 2 * size : 3 * size]
+        scale = np.where(np.arange(4 * size) < 3 * size, 0.5, 1).astype(np.float32)
+
+        def both(name: str) -> list[Array]:
+            return [arrays[f"{prefix}.{name}_l0{way}"][order].T * scale for way in ("", "_reverse")]
+
+        self._inputs = np.ascontiguousarray(np.hstack(both("weight_ih")))
+        self._bias = np.hstack(both("bias_ih")) + np.hstack(both("bias_hh"))
+        self._recurrent = np.ascontiguousarray(np.stack(both("weight_hh")))
+
+    def __call__(self, inputs: Array) -> Array:
+        size, length = self._size, len(inputs)
+        steps = (inputs @ self._inputs + self._bias).reshape(length, 2, 1, 4 * size)
+        steps[:, 1] = steps[::-1, 1]
+        states = np.empty((length, 2, 1, size), np.float32)
+        sums, cell = np.zeros((2, 1, 4 * size), np.float32), np.zeros_like(states[0])
+        gates, half = sums[..., : 3 * size], np.array(0.5, np.float32)
+        admit, keep, show, news = (sums[..., i * size : (i + 1) * size] for i in range(4))
+        before = None
+        for step, state in zip(steps, states, strict=True):
+            if before is not None:
+                np.matmul(before, self._recurrent, sums)
+            sums += step
+            np.tanh(sums, sums)
+            gates *= half
+            gates += half
+            cell *= keep
+            cell += admit * news
+            before = np.multiply(np.tanh(cell), show, state)
+        return np.concatenate([states[:, 0, 0], states[::-1, 1, 0]], 1)
+
+
+class Network:
+    def __init__(self, weights: Weights) -> None:
+        self.tags, self.relations = weights.tags, weights.relations
+        self._numbers = {word: number for number, word in enumerate(weights.words)}
+        self._clues = {clue: number for number, clue in enumerate(weights.clues)}
+        self._arrays = weights.arrays
+        self._layers = [_Layer(weights.arrays, f"layers.{index}") for index in range(2)]
+        self._rows: dict[str, list[int]] = {}
+
+    def encode(self, words: list[str]) -> Encoding:
+        """There must be a word."""
+        arrays, rows = self._arrays, np.array([self._rows.get(w) or self._row(w) for w in words])
+        spelling = arrays["clues.weight"][rows[:, 1:]].sum(1)
+        lower = self._layers[0](np.concatenate([arrays["words.weight"][rows[:, 0]], spelling], 1))
+        upper = self._layers[1](lower)
+        roles = np.maximum(self._linear("roles", upper), 0)
+        arc, label = len(arrays["pairing.bias"]), arrays["sides.weight"].shape[1]
+        places = np.arange(len(words))
+        arcs = self._linear("pairing", roles[:, :arc]) @ roles[:, arc : 2 * arc].T
+        arcs += arrays["distances"].take(places + REACH - places[:, None], mode="clip")
+        tags = self._linear("tags", np.concatenate([lower, upper], 1))
+        return Encoding(tags, arcs, roles[:, 2 * arc : -label], roles[:, -label:])
+
+    def label(self, encoding: Encoding, dependents: Array, heads: Array) -> Array:
+        """The score of each relation, for each of some arcs."""
+        sides = self._arrays["sides.weight"][np.sign(heads - dependents) + 1]
+        pairs = encoding.as_dependent[dependents] + encoding.as_head[heads] + sides
+        return self._linear("relations", np.tanh(pairs))
+
+    def _linear(self, name: str, inputs: Array) -> Array:
+        outputs: Array = inputs @ self._arrays[f"{name}.weight"].T + self._arrays[f"{name}.bias"]
+        return outputs
+
+    def _row(self, word: str) -> list[int]:
+        row = [self._numbers.get(plain(word), 0), *[self._clues.get(c, 0) for c in clues(word)]]
+        if len(self._rows) < _REMEMBERED_WORDS:
+            self._rows[word] = row
+        return row

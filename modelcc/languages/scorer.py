@@ -1,0 +1,155 @@
+"""The learned scorer, as matchers and table estimators over the X-bar model."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import attrs
+import numpy as np
+
+from modelcc import (
+    Match,
+    Matcher,
+    Scores,
+    Syntax,
+    arc_table,
+    head,
+    head_table,
+    pattern,
+    probability,
+    setup,
+    span,
+)
+from modelcc.languages import roles, xbar
+from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Groups
+from modelcc.languages.dependencies import Arc, arcs_of
+from modelcc.languages.network import Array, Network
+from modelcc.languages.spelling import pieces
+from modelcc.languages.treebank import ROOT
+
+# Dependency trees do not say how far a coordination reaches, so like goes with like.
+_UNLIKE_CONJUNCT = 0.05
+_REMEMBERED_SENTENCES = 16
+_NONE: dict[int, tuple[Match, ...]] = {}
+
+
+class Scorer:
+    """Runs the network once for each sentence. Calling it gives the sentence's `Scores`."""
+
+    def __init__(
+        self,
+        network: Network,
+        word: re.Pattern[str],
+        contractions: Mapping[str, Sequence[str]],
+        anaphors: frozenset[str],
+        threshold: float = THRESHOLD,
+    ) -> None:
+        self._arguments = network, word, contractions, anaphors, threshold
+        self._network, self._word, self._contractions = network, word, contractions
+        self._anaphors, self._threshold = anaphors, threshold
+        self._groups = Groups(network)
+        self._masks: dict[tuple[str, type, bool], Array] = {}
+        self._analysis = lru_cache(_REMEMBERED_SENTENCES)(self._analyse)
+        self.matches = lru_cache(_REMEMBERED_SENTENCES)(self._matches)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scorer, self._arguments
+
+    def __call__(self, text: str) -> Scores:
+        analysis = self._analysis(text)
+        return analysis.scores() if analysis else Scores([], defaultdict(list))
+
+    def matcher(self, cls: type[xbar.Word]) -> Matcher:
+        """The tokens of a word class, with the probability of its tag in their sentence."""
+        return _Matcher(self, cls.__name__ if cls is xbar.IndependentPronoun else xbar.TAGS[cls])
+
+    def syntax(self) -> Syntax:
+        found: Syntax = defaultdict(list)
+        for word_class in xbar.WORD_CLASSES:
+            found[word_class].append(pattern(self.matcher(word_class)))
+        for cls in roles.phrase_classes():
+            for name in roles.member_names(cls):
+                table = roles.MEMBERS.get(name)
+                if name == getattr(cls, "HEAD", None):
+                    found[cls, name].append(head)
+                elif table:
+                    found[cls, name].append(arc_table(self, table))
+                found[cls] += [
+                    head_table(self, t) for t in (name, f"has {table}") if t in HEADS | LEVELS
+                ]
+        for cls in [*roles.FUNCTIONS, *roles.RESIDUES]:
+            found[cls].append(head_table(self, cls.__name__))
+        found[xbar.Sentence] += [head_table(self, "root"), setup(self.label)]
+        found[xbar.Stray].append(head_table(self, "stray"))
+        found[xbar.UnlikeConjunct].append(probability(_UNLIKE_CONJUNCT))
+        return dict(found)
+
+    def _analyse(self, text: str) -> Analysis | None:
+        words = pieces(text, self._word, self._contractions)
+        return Analysis(self._network, self._groups, words, self._threshold) if words else None
+
+    def _matches(self, text: str) -> dict[str, dict[int, tuple[Match, ...]]]:
+        analysis = self._analysis(text)
+        found = analysis.matches() if analysis else {}
+        pronouns = found.get("PRON", {})
+        others = [
+            at for at, (match,) in pronouns.items() if match.value.lower() not in self._anaphors
+        ]
+        return found | {xbar.IndependentPronoun.__name__: {at: pronouns.pop(at) for at in others}}
+
+    def label(self, sentence: xbar.Sentence) -> None:
+        """Gives each word the likeliest relation that fits the head and the place that it got."""
+        place, arcs = span(sentence), arcs_of(sentence)
+        analysis = self._analysis(place.text)
+        assert analysis is not None
+        words = _numbers(analysis, arcs, place.start)
+        heads = [
+            word if arc.head == ROOT else words[arc.head]
+            for word, arc in zip(words, arcs, strict=True)
+        ]
+        scores = self._network.label(analysis.encoding, np.array(words), np.array(heads))
+        scores += np.array([self._mask(arc) for arc in arcs])
+        for arc, best in zip(arcs, scores.argmax(1).tolist(), strict=True):
+            arc.word.label = self._network.relations[best]
+
+    def _mask(self, arc: Arc) -> Array:
+        """What to add to the score of each relation, to rule out those that the place does."""
+        key = arc.member, arc.holder, arc.word.__class__ is xbar.Punctuation
+        if key not in self._masks:
+            groups, is_root = self._groups, np.array(self._network.relations) == "root"
+            allowed = groups.by_role.get(roles.MEMBERS.get(arc.member, ""))
+            allowed = groups.by_function.get(arc.holder, 1) if allowed is None else allowed
+            is_punctuation = groups.by_role["punctuation"] > 0
+            faults = (
+                1 - allowed + 2 * (is_punctuation != key[2]) + 4 * (is_root == bool(arc.member))
+            )
+            self._masks[key] = np.asarray(-1000 * faults, np.float32)
+        return self._masks[key]
+
+
+def _numbers(analysis: Analysis, arcs: list[Arc], offset: int) -> list[int]:
+    """The head word of each token, as the network counts. Names get their parts on the way."""
+    if len(arcs) == len(analysis.pieces):
+        return list(range(len(arcs)))
+    starts = [piece.start + offset for piece in analysis.pieces]
+    names = {(name.first, name.last): name for name in analysis.names}
+    found = []
+    for arc in arcs:
+        place = span(arc.word)
+        first, last = (max(bisect_right(starts, at) - 1, 0) for at in (place.start, place.end - 1))
+        if name := names.get((first, last)):
+            arc.word.parts = analysis.names[name]
+        found.append(name.head if name else first)
+    return found
+
+
+@attrs.frozen
+class _Matcher:
+    scorer: Scorer
+    tag: str
+
+    def __call__(self, text: str, start: int) -> tuple[Match, ...]:
+        return self.scorer.matches(text).get(self.tag, _NONE).get(start, ())
