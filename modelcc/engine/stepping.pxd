@@ -18,6 +18,8 @@ cdef class Stepper:
     cpdef list scan(self, Characters text, int offset, int position, object layer)
     @cython.locals(pattern=Pattern)
     cdef tuple _unfinished(self, Characters text, int origin, int start)
+    @cython.locals(skipper=Skipper)
+    cdef bint _stops_between_words(self, int terminal, Characters text, int start) except -1
 
 cdef list _tokens(Store store, int first, int origin, int offset)
 @cython.locals(scanner=Scanner, scratch=Store)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import cython
 
+from modelcc.grammar.data import Literal
 from modelcc.limits import Budget
 
 if not cython.compiled:
@@ -135,6 +136,7 @@ class Stepper:
             pattern = terminals.patterns[terminal]
             if pattern is None:
                 is_open = terminals.is_unfinished(terminal, text, start)
+                is_open = is_open or self._stops_between_words(terminal, text, start)
             elif pattern.regex is not None:
                 is_open = pattern.regex.is_unfinished(text, start)
                 is_settled = is_settled and not (is_near and pattern.regex.exact_below == 0)
@@ -146,6 +148,21 @@ class Stepper:
             if is_open:
                 found.append(terminal)
         return found, is_settled and not found
+
+    def _stops_between_words(self, terminal: int, text: Characters, start: int) -> bool:
+        """Whether the text ends in an unfinished comment inside a literal of several words."""
+        terminals, literal = self.program.terminals, self.program.tables.grammar.terminals[terminal]
+        if not isinstance(literal, Literal):
+            return False
+        for word in literal.words[:-1]:
+            typed = text.text[start : start + len(word)]
+            if typed != word and not (terminals.ignore_case and typed.lower() == word.lower()):
+                return False
+            skipper = terminals.skippers[literal.skipping]
+            start = skipper.skip(text, start + len(word))
+            if skipper.is_unfinished(text, start):
+                return True
+        return False
 
 
 def _tokens(store: Store, first: int, origin: int, offset: int) -> list[Scanned]:

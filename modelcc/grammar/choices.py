@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from modelcc.grammar.compiler import compile_model
-from modelcc.grammar.data import Grammar
+from modelcc.grammar.data import Edge, Grammar, Rule, Step
 from modelcc.model.records import (
     Collection,
     Constant,
@@ -23,12 +23,14 @@ from modelcc.model.records import (
     Token,
     Union,
     Written,
+    undelimited,
 )
 
 Choices: TypeAlias = dict[str, dict[str, Parameter]]
 """Each choice by its name, with the parameter of each of its options by theirs."""
 
-_KINDS = {"present": " present", "absent": " present", "more": " more", "stop": " more"}
+_KINDS = dict.fromkeys(("present", "absent", "empty"), " present")
+_KINDS |= dict.fromkeys(("more", "stop"), " more")
 
 
 def as_choices(grammar: Grammar) -> Grammar:
@@ -40,6 +42,7 @@ def as_choices(grammar: Grammar) -> Grammar:
         model = _with_choices(grammar.source, declared)
         skip = grammar.skippings[grammar.outer_skipping].regexes
         grammar = compile_model(model, skip, grammar.ignore_case)._replace(source=grammar.source)
+        grammar = _with_empty_lists_apart(grammar, declared)
     shares: dict[Parameter, float] = {}
     for options in choices_of(grammar).values():
         weights = [declared.get(parameter, 1.0) for parameter in options.values()]
@@ -94,6 +97,26 @@ def _with_choices(model: Model, declared: dict[Parameter, float]) -> Model:
     return model._replace(root=root, definitions=definitions)
 
 
+def _with_empty_lists_apart(grammar: Grammar, declared: dict[Parameter, float]) -> Grammar:
+    """`None` and `()` both count as absent, but as options they have to share that weight."""
+
+    def apart(edge: Edge) -> Edge:
+        if edge.step != Step.NOTHING or edge.slot < 0 or edge.owner < 0:
+            return edge
+        blueprint = grammar.elements[edge.owner]
+        name = blueprint.slots[edge.slot].member
+        if not any(m.name == name and m.optional for m in blueprint.definition.members):
+            return edge
+        absent = Parameter(blueprint.definition.cls, name, "absent")
+        empty = absent._replace(event="empty")
+        if empty not in declared:
+            declared[empty] = declared[absent] = declared.get(absent, 1.0) / 2
+        return edge._replace(parameters=tuple(empty if p == absent else p for p in edge.parameters))
+
+    rules = (Rule(rule.name, tuple(map(apart, rule.edges))) for rule in grammar.rules)
+    return grammar._replace(rules=tuple(rules))
+
+
 class _Options:
     """Gives a parameter to each thing that one member can be."""
 
@@ -109,7 +132,7 @@ class _Options:
     def _marked(self, shape: Shape, is_only: bool = False) -> Shape:
         match shape:
             case Union():
-                return Union(tuple(self._marked(arm, is_only) for arm in shape.arms))
+                return Union(tuple(self._arm(arm, is_only) for arm in shape.arms))
             case Collection():
                 return shape._replace(item=self._marked(shape.item, is_only))
             case Delimited():
@@ -125,6 +148,14 @@ class _Options:
                     )
                 )
         return shape if is_only else Delimited(shape, choice=self._new(_name_of(shape), 1.0))
+
+    def _arm(self, arm: Shape, is_only: bool) -> Shape:
+        """Being a list is one option, and what each of its items is another choice."""
+        if not isinstance(undelimited(arm), Collection):
+            return self._marked(arm, is_only)
+        choice = None if is_only else self._new("a list", 1.0)
+        member = f"{self._member} item" + (f" {len(self._names)}" if len(self._names) > 1 else "")
+        return Delimited(_Options(self._cls, member, self._declared).marked(arm), choice=choice)
 
     def _new(self, name: str, weight: float) -> Parameter:
         name = _unused(name, self._names)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -13,6 +13,7 @@ from modelcc.grammar.data import Step
 from modelcc.grammar.matching import Matcher, text_of
 from modelcc.learn.posteriors import expected_uses
 from modelcc.model.records import Parameter, Token
+from modelcc.model.tree import is_element, span_of
 from modelcc.readings.best import root_of
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.search.results import Results
@@ -62,33 +63,39 @@ class Counter:
 
     def add_pair(self, text: str, element: Any) -> None:
         """The text shows how its tokens are spelled, where the element has only their values."""
+        is_test = callable(element) and not is_element(element)
+        is_it = element if is_test else lambda root: root == element
         inquiry = self._inquiry(text)
-        is_it: Callable[[Any], Any] = (
-            element
-            if callable(element) and not hasattr(element, "__match_args__")
-            else element.__eq__
-        )
         with inquiry.summaries.in_use():
             for tried, outcome in enumerate(_outcomes(Results(inquiry))):
-                if is_it(root_of(inquiry, outcome)) is True:
+                if is_it(root_of(inquiry, outcome)):
                     self._add_reading(inquiry.parse, outcome, 1.0)
                     return
                 inquiry.parse.budget.spend(_MOST_READINGS_COMPARED // 4, "give the element alone")
-                if tried == _MOST_READINGS_COMPARED and is_it is not element:
-                    self.add_element(element)
+                if tried == _MOST_READINGS_COMPARED and not is_test and self._add_match(element):
                     return
         raise MisfitError(f"no reading of {shorten(text)!r} is the one given")
 
     def add_element(self, element: Any) -> None:
-        match = self._matcher.match(element)
-        if match is None:
-            misfit = self._matcher.misfit
-            raise MisfitError(f"the model has no place for {shorten(repr(misfit), 100)}")
+        if self._add_match(element):
+            return
+        problem = f"the model has no place for {shorten(repr(self._matcher.misfit), 100)}"
+        # Lark's trees leave out inlined rules, which only their text can bring back.
+        if not getattr(self._language.grammar.source, "lark_text", None):
+            raise MisfitError(problem)
+        if (place := span_of(element)) is None:
+            raise MisfitError(f"{problem}; if its rule is inlined, give a (text, tree) pair")
+        self.add_pair(place.text, element)
+
+    def _add_match(self, element: Any) -> bool:
+        if (match := self._matcher.match(element)) is None:
+            return False
         for edge, value in match.edges():
             for parameter in edge.parameters:
                 self._counts.options[parameter] += 1
             if edge.step == Step.TOKEN and edge.slot >= 0:
                 self._add_word(edge.symbol, text_of(value), 1.0)
+        return True
 
     @cached_property
     def _matcher(self) -> Matcher:

@@ -47,10 +47,12 @@ class Fitting:
     def run(self, examples: Iterable[Any], iterations: int | None) -> Grammar:
         if isinstance(examples, str):
             raise TypeError("fit takes several examples; put this one in a list")
+        if not (iterations is None or (isinstance(iterations, int) and iterations > 0)):
+            raise ValueError(f"iterations is {iterations!r}, and has to be a whole number from 1")
         numbered = dict(enumerate(examples))
         texts = {number: found for number, found in numbered.items() if isinstance(found, str)}
         labelled = {number: found for number, found in numbered.items() if number not in texts}
-        rounds = (_USUAL_ITERATIONS if iterations is None else iterations) if texts else 0
+        rounds = (iterations or _USUAL_ITERATIONS) if texts else 0
         self._total = len(labelled) + rounds * len(texts)
         given = self._counted(self._start, labelled, Counts())
         # The first guess has to leave every text its readings, whatever the smoothing.

@@ -62,12 +62,14 @@ def with_saved_weights(grammar: Grammar, path: str | os.PathLike[str]) -> Gramma
     if content.get("root") != grammar.rules[0].name:
         problem = f"these weights are for {content.get('root')}, not for {grammar.rules[0].name}"
         raise ModelError(where, problem, _TRAIN_AGAIN)
-    if content.get("learned") is None:
+    if content.get("learned", "") is None:
         return grammar
     try:
         weights = Weights(**content["learned"])
         is_sound = _are_numbers(weights.choices, 1) and _are_numbers(weights.words, 1e300)
-    except (TypeError, AttributeError):
+        is_sound &= type(weights.backs_off) is bool
+        is_sound &= all(sum(row.values()) < 1 + 1e-6 for row in weights.choices.values())
+    except (TypeError, AttributeError, KeyError):
         is_sound = False
     if not is_sound:
         raise ModelError(where, "its probabilities and counts are damaged", "save them again")

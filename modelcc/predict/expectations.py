@@ -10,8 +10,6 @@ from modelcc.grammar.data import Literal
 from modelcc.predict.frontier import Frontier, Open, Session
 from modelcc.predict.generator import Generator
 from modelcc.search.streams import log_sum
-from modelcc.semantics.drafts import Draft
-from modelcc.semantics.faults import spelled
 
 
 class Expected(NamedTuple):
@@ -97,39 +95,3 @@ def due_references(generator: Generator, session: Session, frontier: Frontier) -
     return [
         chance for found in frontier.open for chance in _chances(session, found, generator.names)
     ]
-
-
-def declared_names(
-    generator: Generator, frontier: Frontier, due: list[Chance], draft: Draft
-) -> Iterator[tuple[str, int, float]]:
-    """The names that fit where a reference is due. Together they are as likely as a new one."""
-    scopes = _open_scopes(draft)
-    for found, symbol, weight in due:
-        typed, names = frontier.tail[found.opening.start - frontier.offset :], dict[str, None]()
-        for written in generator.names[symbol]:
-            everywhere = [*draft.resolver.scopes.values()] if written.is_part else []
-            for keys in written.families:
-                tables = [scope.names.get(keys.family, {}) for scope in [*scopes, *everywhere]]
-                targets = [
-                    draft.resolver.target(t)
-                    for table in tables
-                    for ts in table.values()
-                    for t in ts
-                ]
-                names |= dict.fromkeys(
-                    spelled(keys, t) for t in targets if isinstance(t, written.targets)
-                )
-        fitting = [name for name in names if name.startswith(typed) and name not in ("", typed)]
-        weight += math.log(generator.masses.of_symbol(symbol)) - math.log(len(fitting) or 1)
-        yield from ((name, found.opening.start, weight) for name in fitting)
-
-
-def _open_scopes(draft: Draft) -> list[Any]:
-    """Those of the last element that has text, which the prediction leaves unfinished."""
-    end = draft.outline.entry(0)[3] if draft.outline.count else 0
-    inner = [
-        scope
-        for owner, scope in draft.resolver.scopes.items()
-        if owner >= 0 and draft.outline.entry(owner)[3] >= end
-    ]
-    return (inner[-1] if inner else draft.resolver.top).visible()

@@ -1,21 +1,24 @@
 """All that prediction and sampling work out from a grammar. It is made once, when first needed."""
 
-from functools import cached_property
+from copy import copy
+from functools import cached_property, partial
 from typing import Any
 
-from modelcc.grammar.data import Grammar, Step
+from modelcc.grammar.choices import as_choices
+from modelcc.grammar.data import Blueprint, Grammar, Step
 from modelcc.limits import Limits
-from modelcc.model.records import Written
+from modelcc.model.records import Keys, Written
 from modelcc.predict.completions import Completions
 from modelcc.predict.forward import Corners
 from modelcc.predict.masses import Masses
+from modelcc.predict.virtual import lacks_text
 from modelcc.semantics.roles import Semantics
 from modelcc.uncertainty import Probability
 
 
 class Generator:
     def __init__(self, grammar: Grammar, limits: Limits) -> None:
-        self.masses = Masses(grammar, limits)
+        self.masses = Masses(_sparing_virtuals(as_choices(grammar)), limits)
         self.language, self.tables = self.masses.language, self.masses.tables
         self.may_end_without_line_end = any(r.step == Step.AT_END for r in self.tables.records)
 
@@ -44,3 +47,25 @@ class Generator:
             ]:
                 found[symbol] = written
         return found
+
+
+def _sparing_virtuals(grammar: Grammar) -> Grammar:
+    """A key that must still come is not handed to the user's `normalize`."""
+
+    def sparing(keys: Keys) -> Keys:
+        functions = (f and partial(_unless_virtual, f) for f in keys.normalizers)
+        return keys._replace(normalizers=tuple(functions))
+
+    def changed(blueprint: Blueprint) -> Blueprint:
+        cls, keys = blueprint.definition.cls, blueprint.definition.keys
+        if isinstance(cls, Written):
+            cls = copy(cls)
+            cls.families = tuple(map(sparing, cls.families))
+        definition = blueprint.definition._replace(cls=cls, keys=keys and sparing(keys))
+        return blueprint._replace(definition=definition)
+
+    return grammar._replace(elements=tuple(map(changed, grammar.elements)))
+
+
+def _unless_virtual(normalize: Any, value: Any) -> Any:
+    return value if lacks_text(value) else normalize(value)

@@ -6,11 +6,10 @@ from typing import Any
 from modelcc.engine.parse import Language
 from modelcc.equations import Terms, least_solution
 from modelcc.errors import DivergenceError
-from modelcc.grammar.choices import as_choices
 from modelcc.grammar.data import FINAL, START, Blueprint, Edge, Grammar, Rule, Step
 from modelcc.grammar.tables import Tables
 from modelcc.limits import Limits
-from modelcc.model.records import Parameter
+from modelcc.model.records import Collection, Parameter, one_of, shapes_in
 
 
 class Masses:
@@ -24,9 +23,10 @@ class Masses:
     """
 
     def __init__(self, grammar: Grammar, limits: Limits) -> None:
-        grammar = as_choices(grammar)
+        """`grammar` is one that `as_choices` gave."""
         # Members that float have no probabilities for their places, and so may need taming.
-        for is_tamed in (_is_quoted, _is_quoted_or_floats):
+        grammar = _with_trailing_shares(grammar)
+        for is_tamed in (_is_quoted, _is_quoted_or_floats, None):
             self.language = Language(_normalized(grammar, is_tamed), limits)
             self.tables = self.language.program.tables
             self.states = self.tables.state_count
@@ -57,6 +57,24 @@ def _terms(tables: Tables) -> tuple[Terms, list[int]]:
     return Terms(*columns), list(edges)
 
 
+def _with_trailing_shares(grammar: Grammar) -> Grammar:
+    """An automaton reads a separator before it knows that it trails, and loses that even share."""
+    stops = {
+        Parameter(blueprint.definition.cls, member.name, "stop")
+        for blueprint in grammar.elements
+        for member in blueprint.definition.members
+        if any(isinstance(s, Collection) and s.trailing for s in shapes_in(member.shape))
+    }
+
+    def shared(edge: Edge) -> Edge:
+        if stops.isdisjoint(edge.parameters) or one_of(2) in edge.parameters:
+            return edge
+        return edge._replace(parameters=(*edge.parameters, one_of(2)))
+
+    rules = (Rule(rule.name, tuple(map(shared, rule.edges))) for rule in grammar.rules)
+    return grammar._replace(rules=tuple(rules)) if stops else grammar
+
+
 def _is_quoted(blueprint: Blueprint) -> bool:
     return blueprint.is_quoted
 
@@ -66,9 +84,16 @@ def _is_quoted_or_floats(blueprint: Blueprint) -> bool:
 
 
 def _normalized(grammar: Grammar, is_tamed: Any) -> Grammar:
-    """Shares out what has no parameter: optional delimiters, free orders, and tamed elements."""
+    """Shares out what has no parameter: optional delimiters, free orders, and tamed elements.
+
+    With no `is_tamed`, no state at all hands on more weight than it gets, so the sums are finite.
+    """
     probabilities = dict(grammar.probabilities)
-    tamed = {number for number, blueprint in enumerate(grammar.elements) if is_tamed(blueprint)}
+    tamed = {
+        number
+        for number, blueprint in enumerate(grammar.elements)
+        if is_tamed and is_tamed(blueprint)
+    }
 
     def weight(edge: Edge) -> float:
         product = 1.0
@@ -87,11 +112,10 @@ def _normalized(grammar: Grammar, is_tamed: Any) -> Grammar:
         for edge in rule.edges:
             number = max(edge.owner, edge.element)
             # The start of a rule chooses among classes, which have their probabilities.
-            if (
-                number in tamed
-                and totals[edge.source] > 1
-                and (edge.source != START or grammar.elements[number].is_quoted)
-            ):
+            is_meant = is_tamed is None or (
+                number in tamed and (edge.source != START or grammar.elements[number].is_quoted)
+            )
+            if is_meant and totals[edge.source] > 1:
                 share = Parameter(object, str(totals[edge.source]), "share")
                 probabilities[share] = 1 / totals[edge.source]
                 edge = edge._replace(parameters=(*edge.parameters, share))

@@ -25,6 +25,7 @@ class Prediction(Reading[T]):
         self.log_probability, self._log_total = 0.0 - cost, log_total
         self._parse, self._end = parse, parse.span(len(parse.text), len(parse.text))
         self.draft: Draft | None = None
+        self.unfinished: list[int] = []  # As in `Finisher`.
         if generator.semantics.linked:
             self.draft = Draft(
                 parse, generator.semantics, Known(known, generator.semantics), parse.root

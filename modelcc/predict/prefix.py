@@ -13,6 +13,7 @@ from modelcc.predict import expectations
 from modelcc.predict.expectations import Chance, Expected
 from modelcc.predict.frontier import Frontier, Session, advanced, first_frontier
 from modelcc.predict.generator import Generator
+from modelcc.predict.names import declared_names
 from modelcc.predict.prediction import Prediction
 from modelcc.predict.stacks import likeliest_stack
 from modelcc.predict.virtual import Finisher
@@ -97,13 +98,10 @@ class Prefix(Generic[T]):
         chances = [*(chance for chance in self._whole if chance.terminal), *self._endings, *begun]
         with self._session.lock:
             due = expectations.due_references(self._generator, self._session, self._frontier)
-        draft = self._prediction().draft if due else None
-        names = (
-            expectations.declared_names(self._generator, self._frontier, due, draft)
-            if draft
-            else ()
+        found = (
+            declared_names(self._generator, self._frontier, due, self._prediction()) if due else ()
         )
-        return expectations.listed(self._generator, chances, list(names))
+        return expectations.listed(self._generator, chances, list(found))
 
     def predict(self) -> Reading[T]:
         """The likeliest connected reading, with a `Virtual` for each thing that must still come."""
@@ -144,7 +142,9 @@ class Prefix(Generic[T]):
                 session.stepper.chart, generator.corners, generator.completions.costs, layers
             )
             parse.root = finisher.finished(stack)
-            return Prediction(generator, parse, self._start.known, cost, self.log_probability)
+            found = Prediction[T](generator, parse, self._start.known, cost, self.log_probability)
+            found.unfinished = finisher.unfinished
+            return found
 
     def _last_layers(self, finisher: Finisher) -> list[Layer]:
         """Half a token is taken to be the likeliest one that it can become."""

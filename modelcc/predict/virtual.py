@@ -2,16 +2,19 @@
 
 import functools
 import operator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from modelcc.engine.failure import name_of
 from modelcc.engine.parse import Parse
-from modelcc.grammar.data import FINAL, Edge, Step
+from modelcc.grammar.data import FINAL, Action, Edge, Step
 from modelcc.model.element import Element
 from modelcc.model.located import place
 from modelcc.model.records import Elements, Token, shapes_in
-from modelcc.predict.generator import Generator
+from modelcc.model.tree import is_element, items_of, walk
 from modelcc.text import Span
+
+if TYPE_CHECKING:
+    from modelcc.predict.generator import Generator
 
 
 class Virtual(Element):
@@ -32,17 +35,29 @@ def virtual_at(end: Span, name: str, declared: Any) -> Virtual:
     return virtual
 
 
+def lacks_text(value: Any) -> bool:
+    """Whether it is a `Virtual`, or has one inside."""
+    elements = (item for item in items_of(value) if is_element(item))
+    return any(isinstance(inner, Virtual) for element in elements for inner in walk(element))
+
+
 def union_of(classes: tuple[type, ...]) -> Any:
     return functools.reduce(operator.or_, classes) if classes else None
 
 
 class Finisher:
-    """Adds the nodes of the missing parts to a store, so that the usual builder can make them."""
+    """Adds the nodes of the missing parts to a store, so that the usual builder can make them.
 
-    def __init__(self, generator: Generator, parse: Parse) -> None:
+    Attributes:
+        unfinished: The blueprints of the elements that have begun and lack text, innermost first.
+    """
+
+    def __init__(self, generator: "Generator", parse: Parse) -> None:
         self._tables, self._completions = generator.tables, generator.completions
         self._program, self._store = generator.language.program, parse.store
         self._end = parse.span(len(parse.text), len(parse.text))
+        self._names, self._added = generator.names, 0
+        self.unfinished: list[int] = []
 
     def finished(self, stack: list[tuple[int, int]]) -> int:
         """The derivation of the root."""
@@ -50,6 +65,8 @@ class Finisher:
         for node, edge in stack:
             node = node if edge < 0 else self._store.extended(node, edge, child)
             child = self._completed(node, self._store.node(node)[0])
+            last = self._tables.records[self._last_edge(self._store.node(node)[0], edge)]
+            self.unfinished += [last.element] if self._added and last.action == Action.BUILD else []
         return child
 
     def virtual_for(self, edge: Edge) -> Virtual:
@@ -81,10 +98,18 @@ class Finisher:
             state = self._tables.transition(edge)[1]
         return node
 
+    def _last_edge(self, state: int, edge: int) -> int:
+        while (following := self._completions.edges[state]) >= 0:
+            edge, state = following, self._tables.transition(following)[1]
+        return edge
+
     def _child(self, edge: Edge) -> int:
+        self._added += edge.consumes and (edge.step, edge.symbol) != (Step.TOKEN, 0)
         if edge.step == Step.EMPTY:
             return self._program.silent_nodes[self._tables.starts[edge.symbol] + FINAL]
-        if edge.step == Step.RULE and edge.slot < 0:  # A free order's helper rule.
+        names = self._names.get(self._tables.terminal_count + edge.symbol, ())
+        # A free order's helper rule and a part of a path are no values of their own.
+        if edge.step == Step.RULE and (edge.slot < 0 or any(name.is_part for name in names)):
             return self._completed(0, self._tables.starts[edge.symbol])
         if not edge.consumes or edge.slot < 0:
             return 0
