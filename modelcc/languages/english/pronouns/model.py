@@ -5,6 +5,7 @@ import lzma
 import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -26,8 +27,9 @@ FORMAT_VERSION = 1
 # pronoun pushes the parser to read the best of them as a noun, so it is flattened.
 _TEMPERATURE = 4.0
 _PER_FURTHER_SENTENCE = 0.5  # Taken off the score beyond the two sentences that training covers.
-_UNLISTED = 0.5  # A noun that the word lists did not expect, relative to no antecedent.
-_CACHED_PRONOUNS = 256
+_UNLISTED = 0.5  # A noun that the word lists rule out, relative to no antecedent.
+_CACHED_TEXTS = 8  # More than one, or threads would keep throwing out each other's.
+_CACHED_PRONOUNS = 64
 
 
 class Factors(NamedTuple):
@@ -35,12 +37,6 @@ class Factors(NamedTuple):
 
     words: dict[int, float]
     none: float
-
-
-class _Text(NamedTuple):
-    text: str
-    passage: Passage
-    pronouns: dict[int, Factors]
 
 
 class Model:
@@ -58,7 +54,8 @@ class Model:
         self._by_family = [
             {cue: row[family] for cue, row in weights.items()} for family in range(len(FAMILIES))
         ]
-        self._latest = _Text("", Passage("", entries), {})
+        self._passage = lru_cache(_CACHED_TEXTS)(partial(Passage, entries=entries))
+        self._cached = lru_cache(_CACHED_PRONOUNS)(self._factors_at)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.entries, self.weights)
@@ -97,17 +94,9 @@ class Model:
         words = {index: math.exp((score - best) / _TEMPERATURE) for index, score in scores.items()}
         return Factors(words, math.exp((none - best) / _TEMPERATURE))
 
-    def _cached(self, text: str, start: int) -> tuple[list[int], Factors]:
-        # Read once and replaced whole, so that another thread can only cause repeated work.
-        latest = self._latest
-        if latest.text != text:
-            latest = self._latest = _Text(text, Passage(text, self.entries), {})
-        _, passage, pronouns = latest
-        if (found := pronouns.get(start)) is None:
-            if len(pronouns) >= _CACHED_PRONOUNS:
-                pronouns.clear()
-            found = pronouns[start] = self.factors(passage, bisect_right(passage.starts, start) - 1)
-        return passage.starts, found
+    def _factors_at(self, text: str, start: int) -> tuple[list[int], Factors]:
+        passage = self._passage(text)
+        return passage.starts, self.factors(passage, bisect_right(passage.starts, start) - 1)
 
     def _odds(self, noun: str, pronoun: str) -> float:
         """A noun from another text has no surroundings, so it is taken as just mentioned."""

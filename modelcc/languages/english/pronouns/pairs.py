@@ -31,81 +31,91 @@ ANAPHORS = {
 """Each pronoun that takes an antecedent, with its index in `FAMILIES` and its form."""
 
 _COPULAS = frozenset({"is", "was", "are", "were", "'s", "re", "be", "been", "became"})
+# The data has too few passages with both a man and a woman, say, to teach how firm these are.
+_HOPELESS = ("gender", "thing")
 _FARTHEST_SENTENCE = 2  # The training data has no antecedent further back.
 
 
 def pairs(passage: Passage, pronoun: int) -> Iterator[tuple[int, list[str]]]:
     """The possible nouns before the pronoun, nearest first, then the later ones of its sentence."""
-    family, form = ANAPHORS[passage.tokens[pronoun].lower][0], _form(passage, pronoun)
     for step in (-1, 1):
-        yield from _one_way(passage, pronoun, step, family, form)
+        yield from _Walk(passage, pronoun, step).pairs()
 
 
-def _one_way(
-    passage: Passage, pronoun: int, step: int, family: int, form: str
-) -> Iterator[tuple[int, list[str]]]:
-    tokens, own = passage.tokens, passage.tokens[pronoun]
-    opening, chain = passage.near(pronoun, -1).entry.part, _chain_start(passage, pronoun, family)
-    between = _Between()
-    for index in range(pronoun + step, len(tokens) if step > 0 else -1, step):
-        token = tokens[index]
-        if abs(token.start - own.start) > REACH or token.sentence > own.sentence:
-            return
-        if token.entry.part not in NOUNS:
-            between.add_word(token, tokens[index - 1], family)
-            continue
-        mention = passage.mention(index)
-        back = min(own.sentence - token.sentence, _FARTHEST_SENTENCE)
-        place, role = "ahead" if step > 0 else f"back {back}", mention.role
-        clash = _clash(token, mention, FAMILIES[family])
+class _Walk:
+    """Goes one way from a pronoun, and keeps count of what it has passed."""
+
+    def __init__(self, passage: Passage, pronoun: int, step: int) -> None:
+        self._passage, self._pronoun, self._step = passage, pronoun, step
+        self._family, self._form = (
+            ANAPHORS[passage.tokens[pronoun].lower][0],
+            _form(passage, pronoun),
+        )
+        self._opening = passage.near(pronoun, -1).entry.part
+        self._chain = _chain_start(passage, pronoun, self._family)
+        self._verbs = self._rivals = self._subjects = 0
+        self._has_echo = self._has_clause = self._is_copula = False
+        self._nouns: set[str] = set()
+
+    def pairs(self) -> Iterator[tuple[int, list[str]]]:
+        tokens, step = self._passage.tokens, self._step
+        own = tokens[self._pronoun]
+        for index in range(self._pronoun + step, len(tokens) if step > 0 else -1, step):
+            token = tokens[index]
+            if abs(token.start - own.start) > REACH or token.sentence > own.sentence:
+                return
+            if token.entry.part not in NOUNS:
+                self._pass_word(token, tokens[index - 1])
+                continue
+            mention = self._passage.mention(index)
+            clash = _clash(token, mention, FAMILIES[self._family])
+            if clash not in _HOPELESS:
+                back = min(own.sentence - token.sentence, _FARTHEST_SENTENCE)
+                cues = self._cues(index, mention.role, back, clash)
+                yield index, cues + ([] if back else self._clause_cues(mention))
+            self._nouns.add(token.lower)
+            if mention.is_head and clash is None:
+                self._rivals += 1
+                self._subjects += mention.role in SUBJECTS
+
+    def _pass_word(self, token: Token, before: Token) -> None:
+        part = token.entry.part
+        self._verbs += part in VERBS and before.entry.part not in VERBS
+        self._has_echo = self._has_echo or ANAPHORS.get(token.lower, (-1,))[0] == self._family
+        self._has_clause = self._has_clause or part in ("PRON", "SCONJ", "PART", "GERUND")
+        if token.lower in _COPULAS or token.lower == "as":
+            self._is_copula = self._verbs < 2
+        elif part in ("ADP", "VERB", "PRON", "SCONJ", "PART"):
+            self._is_copula = False
+
+    def _cues(self, index: int, role: str, back: int, clash: str | None) -> list[str]:
+        step, form, chain, pronoun = self._step, self._form, self._chain, self._pronoun
+        place, distance = "ahead" if step > 0 else f"back {back}", abs(index - pronoun).bit_length()
         agrees, is_subject = clash is None, role in SUBJECTS
-        distance, verbs = abs(index - pronoun).bit_length(), 0 if back else min(between.verbs, 2)
-        cues = [
+        return [
             f"clash {clash}",
             f"{place} {form}",
             f"{place} role {role}",
-            f"{place} {form} {is_subject} verbs {verbs}",
-            f"{place} {opening} {is_subject}",
-            f"{place} echo {between.has_echo} {chain < pronoun}",
-            f"{place} agrees {agrees} {is_subject} {min(between.subjects, 1)}",
+            f"{place} {form} {is_subject} verbs {0 if back else min(self._verbs, 2)}",
+            f"{place} {self._opening} {is_subject}",
+            f"{place} echo {self._has_echo} {chain < pronoun}",
+            f"{place} agrees {agrees} {is_subject} {min(self._subjects, 1)}",
             f"distance {step} {distance}",
             f"distance {step} {distance} {form}",
-            f"rivals {step} {min(between.rivals, 4)} {agrees}",
-            f"rivals {step} {min(between.rivals, 2)} {agrees} {form}",
-            f"subjects {step} {min(between.subjects, 2)}",
-            f"again {step} {token.lower in between.nouns}",
+            f"rivals {step} {min(self._rivals, 4)} {agrees}",
+            f"rivals {step} {min(self._rivals, 2)} {agrees} {form}",
+            f"subjects {step} {min(self._subjects, 2)}",
+            f"again {step} {self._passage.tokens[index].lower in self._nouns}",
             f"chain {(chain - index).bit_length() if index < chain < pronoun else None}",
         ]
-        if form in ("object", "reflexive") and not back and step < 0 and between.verbs == 1:
-            cues.append(f"own clause {form} {is_subject and not between.has_clause}")
-        if step > 0 and form == "subject" and between.is_copula and mention.is_head:
-            cues.append(f"predicate {role}")
-        yield index, cues
-        between.add_noun(token, agrees and mention.is_head, is_subject)
 
-
-class _Between:
-    """What has been passed on the way from a pronoun to a candidate."""
-
-    def __init__(self) -> None:
-        self.verbs = self.rivals = self.subjects = 0
-        self.has_echo = self.has_clause = self.is_copula = False
-        self.nouns: set[str] = set()
-
-    def add_word(self, token: Token, before: Token, family: int) -> None:
-        part = token.entry.part
-        self.verbs += part in VERBS and before.entry.part not in VERBS
-        self.has_echo = self.has_echo or ANAPHORS.get(token.lower, (-1,))[0] == family
-        self.has_clause = self.has_clause or part in ("PRON", "SCONJ", "PART", "GERUND")
-        if token.lower in _COPULAS or token.lower == "as":
-            self.is_copula = self.verbs < 2
-        elif part in ("ADP", "VERB", "PRON", "SCONJ", "PART"):
-            self.is_copula = False
-
-    def add_noun(self, token: Token, is_rival: bool, is_subject: bool) -> None:
-        self.nouns.add(token.lower)
-        self.rivals += is_rival
-        self.subjects += is_rival and is_subject
+    def _clause_cues(self, mention: Mention) -> list[str]:
+        """For "John hurt him", "John hurt himself" and "he is a doctor"."""
+        if self._step < 0 and self._form in ("object", "reflexive") and self._verbs == 1:
+            return [f"own clause {self._form} {mention.role in SUBJECTS and not self._has_clause}"]
+        if self._step > 0 and self._form == "subject" and self._is_copula and mention.is_head:
+            return [f"predicate {mention.role}"]
+        return []
 
 
 def _clash(token: Token, mention: Mention, family: str) -> str | None:

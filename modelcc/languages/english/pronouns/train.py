@@ -28,11 +28,9 @@ Array = NDArray[np.float64]
 _SHARING = np.array([[1, 1, 1, 1], [1, 1, 0, 0], *np.eye(len(FAMILIES))])
 _PENALTY = 15.0
 # The penalty draws these weights to what grammar says, and the others to 0. The data has too few
-# passages with both a man and a woman, say, to teach how firm these rules are.
+# cases to teach how firm these rules are.
 _PRIORS = {
-    "clash gender": -7.0,
     "clash number": -3.0,
-    "clash thing": -7.0,
     "clash person": -1.0,
     "own clause object True": -3.0,
     "own clause reflexive True": 2.0,

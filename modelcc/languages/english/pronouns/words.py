@@ -38,7 +38,7 @@ def describe(word: str, entries: Mapping[str, Entry], previous: Entry | None) ->
     if lower == "n't":
         return Entry("PART")
     if not number:
-        is_plural = lower.endswith("s") and not lower.endswith(("ss", "us", "is"))
+        is_plural = lower.endswith(("s", "men")) and not lower.endswith(("ss", "us", "is"))
         number = "plural?" if is_plural else "singular"
     if not kind and number != "singular":
         kind = entries.get(lower[:-1], entries.get(lower[:-3] + "y", _UNKNOWN)).kind
