@@ -1,0 +1,186 @@
+"""An n-gram model, or any other, reweighted by each word's cosine to what came before.
+
+The mix is geometric: P(word) is proportional to the base model's probability times exp(score).
+A linear mix would spend the semantic model's share on words that cannot stand in this place. The
+price is a sum over the vocabulary for every token.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import numpy as np
+
+from modelcc.lm.arrays import Floats, Integers
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.lsa.fitting import Sample
+from modelcc.lm.lsa.space import SemanticSpace
+from modelcc.lm.model import Document, LanguageModel
+from modelcc.lm.ngram import NGram
+from modelcc.lm.progress import track
+from modelcc.lm.storage import State
+from modelcc.lm.vectors import Singles, unit
+from modelcc.lm.vocabulary import Vocabulary
+
+# Rounded from a fit on novels and speeches; for other text, give `dev`.
+STRENGTHS = (14.0, 3.0, -1.4)
+
+_BLOCK = 256
+_TOKENS_FOR_CENTRE = 4000
+_TOKENS_FOR_FIT = 12000
+
+
+class LSA(LanguageModel):
+    """A word's score is `a * weight * excess + b * excess + c * weight`, for `strengths` a, b, c.
+
+    `excess` is its cosine to the pseudo-document, less its cosine to `centre`, the average
+    pseudo-document. A word that is close to every text is known to the base model already.
+    Until a word with a weight has come, the distribution is the base model's.
+    """
+
+    def __init__(
+        self,
+        base: LanguageModel,
+        space: SemanticSpace,
+        centre: Singles,
+        strengths: Sequence[float] = STRENGTHS,
+        decay: float = 0.985,
+    ) -> None:
+        _check_decay(decay)
+        if base.vocabulary != space.vocabulary:
+            raise ValueError("the base model and the space must have the same vocabulary")
+        if centre.shape != space.vectors.shape[1:] or not np.isfinite(centre).all():
+            raise ValueError("the centre must be a vector of the space")
+        if len(strengths) != len(STRENGTHS) or not all(map(math.isfinite, strengths)):
+            raise ValueError("the strengths must be three finite numbers")
+        self.vocabulary = base.vocabulary
+        self.base = base
+        self.space = space
+        self.centre = centre.astype(np.float32)
+        self.strengths = tuple(map(float, strengths))
+        self.decay = decay
+        self._slopes = self.strengths[0] * space.weights + self.strengths[1]
+        self._biases = self.strengths[2] * space.weights
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sentences,
+        order: int = 5,
+        *,
+        dev: Sentences | None = None,
+        dimensions: int = 300,
+        passage: int | None = 6,
+        decay: float = 0.985,
+        base: LanguageModel | None = None,
+        vocabulary: Vocabulary | None = None,
+    ) -> Self:
+        """Trains the space, and an n-gram model of this order unless `base` is given.
+
+        Args:
+            dev: Text to fit the strengths on, which nothing was trained on.
+            passage: As for `SemanticSpace.train`.
+            decay: How much a token counts in the pseudo-document, against the one after it.
+        """
+        _check_decay(decay)
+        if base is not None:
+            vocabulary = vocabulary or base.vocabulary
+        corpus, vocabulary = training_text(sentences, vocabulary)
+        space = SemanticSpace.train(corpus, dimensions, passage=passage, vocabulary=vocabulary)
+        base = base or NGram.train(corpus, order, vocabulary=vocabulary)
+        tokens = _some_tokens(corpus, _TOKENS_FOR_CENTRE)
+        centre = np.mean(list(_pseudo_documents(space, corpus, tokens, decay)), axis=0)
+        model = cls(base, space, centre, decay=decay)
+        return model if dev is None else model.fit(dev)
+
+    def fit(self, dev: Sentences) -> Self:
+        """A new model, with the strengths under which `dev` is most probable."""
+        corpus, sample = Corpus.of(dev), Sample(self.space.weights)
+        if not corpus:
+            raise ValueError("there are no development sentences to fit the strengths on")
+        for word, base, excess in self._steps(corpus, _some_tokens(corpus, _TOKENS_FOR_FIT)):
+            if excess is not None and base[word] > 0:
+                sample.add(word, base, self._reweighted(base, excess), excess)
+        return type(self)(self.base, self.space, self.centre, sample.strengths(), self.decay)
+
+    def _probabilities(self, history: Sentence, document: Document) -> Floats:
+        corpus = Corpus([*document, history])
+        ids = corpus.ids(self.vocabulary)[:-1]
+        direction = unit(self.space.add(np.zeros(len(self.centre)), ids, self.decay))
+        base = self.base._probabilities(history, document)
+        if not direction.any():
+            return base
+        return self._reweighted(base, self.space.vectors @ (direction - self.centre))
+
+    def _score(self, corpus: Corpus) -> Floats:
+        steps = self._steps(corpus, np.arange(corpus.token_count))
+        return np.array([(p if x is None else self._reweighted(p, x))[w] for w, p, x in steps])
+
+    def _reweighted(self, base: Floats, excess: Singles) -> Floats:
+        scores = self._slopes * excess + self._biases
+        # The floor keeps single precision from rounding a possible word down to nothing.
+        products: Floats = base * np.exp(np.maximum(scores - scores.max(), -80))
+        products /= products.sum()
+        return products
+
+    def _steps(
+        self, corpus: Corpus, tokens: Integers
+    ) -> Iterator[tuple[int, Floats, Singles | None]]:
+        """For some tokens, in order: the word, the base distribution, and every word's excess."""
+        words = corpus.ids(self.vocabulary)
+        directions = _pseudo_documents(self.space, corpus, tokens, self.decay)
+        contexts = _contexts(corpus, tokens)
+        for block in track(np.split(tokens, range(_BLOCK, len(tokens), _BLOCK)), "Scoring"):
+            rows = np.array([next(directions) for _ in block])
+            excesses = (rows - self.centre) @ self.space.vectors.T
+            for token, row, excess in zip(block, rows, excesses, strict=True):
+                base = self.base._probabilities(*next(contexts))
+                yield int(words[token]), base, excess if row.any() else None
+
+    def state(self) -> State:
+        arrays = {"vectors": self.space.vectors, "weights": self.space.weights}
+        settings = {"strengths": self.strengths, "decay": self.decay}
+        return State(settings, {**arrays, "centre": self.centre}, [self.base])
+
+    @classmethod
+    def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
+        space = SemanticSpace(vocabulary, state.arrays["vectors"], state.arrays["weights"])
+        return cls(state.parts[0], space, state.arrays["centre"], **state.settings)
+
+
+def _check_decay(decay: float) -> None:
+    if not 0 < decay <= 1:
+        raise ValueError(f"the decay must be above 0 and at most 1, not {decay}")
+
+
+def _some_tokens(corpus: Corpus, most: int) -> Integers:
+    count = corpus.token_count
+    return np.sort(np.random.default_rng(0).choice(count, min(most, count), replace=False))
+
+
+def _pseudo_documents(
+    space: SemanticSpace, corpus: Corpus, tokens: Integers, decay: float
+) -> Iterator[Singles]:
+    """For some tokens, in order, the direction of all that comes before in their document."""
+    ids, starts = corpus.ids(space.vocabulary), corpus.offsets[list(corpus.document_starts)]
+    firsts = starts[np.searchsorted(starts, tokens, side="right") - 1]
+    total, done = np.zeros(space.vectors.shape[1]), 0
+    for token, first in zip(tokens.tolist(), firsts.tolist(), strict=True):
+        if first > done:
+            total, done = np.zeros_like(total), first
+        total, done = space.add(total, ids[done:token], decay), token
+        yield unit(total)
+
+
+def _contexts(corpus: Corpus, tokens: Integers) -> Iterator[tuple[Sentence, Document]]:
+    """For some tokens, in order, the sentence so far and those before it in their document."""
+    starts, done = set(corpus.document_starts), 0
+    earlier: list[Sentence] = []
+    numbers = np.searchsorted(corpus.offsets, tokens, side="right") - 1
+    for number, position in zip(numbers.tolist(), corpus.positions[tokens].tolist(), strict=True):
+        while done < number:
+            earlier.append(corpus[done])
+            done += 1
+            if done in starts:
+                earlier = []
+        yield corpus[number][:position], earlier

@@ -1,0 +1,103 @@
+"""Word vectors from the truncated SVD of a term-by-document matrix.
+
+An entry is log(1 + count) times the word's entropy weight.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+
+from modelcc.lm.arrays import Floats, Integers
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, check_words, training_text
+from modelcc.lm.vectors import Singles, cosine, row_vectors, unit
+from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
+
+_NOISE = 1e-5
+
+
+class SemanticSpace:
+    """`vectors` has a row of length 1 or 0 for each word of the vocabulary.
+
+    `weights` run from 0, for a word spread evenly over all documents, to 1, for a word found in
+    only one. Unknown words and `"</s>"` have neither vector nor weight.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, vectors: Singles, weights: Singles) -> None:
+        self.vocabulary = vocabulary
+        self.vectors = np.asarray(vectors, np.float32)
+        self.weights = np.asarray(weights, np.float32)
+        if self.vectors.shape[:-1] != (len(vocabulary),) or len(vocabulary) != self.weights.size:
+            raise ValueError("each word needs one vector and one weight")
+        if not (np.isfinite(self.vectors).all() and np.isfinite(self.weights).all()):
+            raise ValueError("vectors and weights must be finite")
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sentences,
+        dimensions: int = 300,
+        *,
+        passage: int | None = 6,
+        vocabulary: Vocabulary | None = None,
+    ) -> Self:
+        """Each run of `passage` sentences is a column of the matrix; with `None`, each document.
+
+        There are never more dimensions than words or columns.
+        """
+        if dimensions < 1 or (passage is not None and passage < 1):
+            raise ValueError("dimensions and passage must be at least 1")
+        corpus, vocabulary = training_text(sentences, vocabulary)
+        counts = _term_by_document(corpus, vocabulary, passage)
+        weights = _entropy_weights(counts)
+        matrix = counts.log1p().multiply(weights[:, None]).tocsr().astype(np.float32)
+        return cls(vocabulary, unit(row_vectors(matrix, dimensions)), weights.astype(np.float32))
+
+    def pseudo_document(self, words: Sentence, decay: float = 1.0) -> Singles:
+        """The direction of the weighted sum of the words' vectors, or zeros if there is none.
+
+        A word counts `decay` times as much as the one after it.
+        """
+        ids = self.vocabulary.ids(check_words(words))
+        return unit(self.add(np.zeros(self.vectors.shape[1]), ids, decay))
+
+    def add(self, total: Floats, ids: Integers, decay: float) -> Floats:
+        """The weighted sum `total`, as it is after these further words."""
+        shares = self.weights[ids] * decay ** np.arange(len(ids))[::-1]
+        later: Floats = total * decay ** len(ids) + shares @ self.vectors[ids]
+        return later
+
+    def similarity(self, first: Sentence, second: Sentence) -> float:
+        """The cosine of two pseudo-documents; 0 if either has no known word."""
+        return cosine(self.pseudo_document(first), self.pseudo_document(second))
+
+    def nearest(self, words: Sentence, count: int = 10) -> list[tuple[str, float]]:
+        """The other words closest to these, with their cosines."""
+        cosines = self.vectors @ self.pseudo_document(words)
+        given = set(words)
+        order: Iterable[int] = np.argsort(-cosines, kind="stable").tolist()
+        others = [i for i in order if cosines[i] > 0 and self.vocabulary[i] not in given]
+        return [(self.vocabulary[i], float(cosines[i])) for i in others[: max(count, 0)]]
+
+
+def _term_by_document(corpus: Corpus, vocabulary: Vocabulary, passage: int | None) -> Any:
+    # SciPy takes longer to import than a saved model takes to answer.
+    from scipy import sparse
+
+    bounds = zip(corpus.document_starts, (*corpus.document_starts[1:], len(corpus)), strict=True)
+    starts = [i for first, end in bounds for i in range(first, end, passage or len(corpus))]
+    lengths = np.diff(corpus.offsets[[*starts, len(corpus)]])
+    columns, words = np.repeat(np.arange(len(starts)), lengths), corpus.ids(vocabulary)
+    kept = (words != END_ID) & (words != UNKNOWN_ID)
+    entries = np.ones(np.count_nonzero(kept)), (words[kept], columns[kept])
+    return sparse.csr_array(entries, shape=(len(vocabulary), len(starts)))
+
+
+def _entropy_weights(counts: Any) -> Floats:
+    """One less the entropy of a word's spread over the columns, as a share of the greatest."""
+    totals = counts.sum(axis=1)
+    rows = np.repeat(np.arange(len(totals)), np.diff(counts.indptr))
+    shares = counts.data / totals[rows]
+    entropy = np.bincount(rows, -shares * np.log(shares), len(totals))
+    weights = 1 - entropy / np.log(max(counts.shape[1], 2))
+    return np.where((totals > 0) & (weights > _NOISE), weights, 0)
