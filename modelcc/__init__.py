@@ -65,6 +65,7 @@ if TYPE_CHECKING:
     from modelcc.predict.expectations import Expected
     from modelcc.predict.prefix import Prefix
     from modelcc.predict.virtual import Virtual
+    from modelcc.render.parse_graph import format_dot, format_svg
 else:
     # Most programs only parse, and should not wait for these to be imported.
     _LATE = {
@@ -72,6 +73,8 @@ else:
         "Expected": "predict.expectations",
         "Prefix": "predict.prefix",
         "Virtual": "predict.virtual",
+        "format_dot": "render.parse_graph",
+        "format_svg": "render.parse_graph",
     }
 
     def __getattr__(name: str) -> Any:
@@ -124,7 +127,9 @@ __all__ = [
     "constraint",
     "flag",
     "fold",
+    "format_dot",
     "format_json",
+    "format_svg",
     "format_tree",
     "free_order",
     "generate",

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import modelcc
+from modelcc.cli.draw import draw
 from modelcc.cli.fit import fit
 from modelcc.cli.parse import parse
 from modelcc.cli.training import evaluate, train
@@ -18,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(parse)
+app.command()(draw)
 app.command()(fit)
 app.command()(train)
 app.command()(evaluate)

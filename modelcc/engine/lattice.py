@@ -73,6 +73,27 @@ class LexicalGraph:
             graph.add_edges_from((number, following) for following in self._after[token.end])
         return graph
 
+    def to_dot(self) -> str:
+        """The graph in Graphviz's language. Tokens that lead to no end of the text are dashed."""
+        return str(self._graph().source)
+
+    def to_svg(self) -> str:
+        """`to_dot`, drawn. Raises `Error` if Graphviz is missing or the graph is too large."""
+        from modelcc.render import pictures
+
+        return pictures.as_svg(self._graph())
+
+    def _repr_svg_(self) -> str | None:
+        from modelcc.render import pictures
+
+        is_huge = len(self._after) > pictures.LARGEST_UNASKED
+        return None if is_huge else pictures.unasked_svg(self._graph)
+
+    def _graph(self) -> Any:
+        from modelcc.render import pictures
+
+        return pictures.lexical_graph(self.tokens, self._after, self._complete)
+
     def __repr__(self) -> str:
         return f"<LexicalGraph of {len(self.tokens)} tokens>"
 

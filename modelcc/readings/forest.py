@@ -60,6 +60,17 @@ class Forest(Generic[T]):
                 return
             yield Reading(self, outcome)
 
+    def to_html(self, top: int = 10) -> str:
+        """A self-contained page to step through the `top` best readings. It needs no Graphviz."""
+        from modelcc.render import pictures
+
+        return pictures.page(self, self._inquiry.parse.window, top)
+
+    def _repr_html_(self) -> str | None:
+        from modelcc.render import pictures
+
+        return pictures.unasked_page(self, self._inquiry.parse.window)
+
     def __repr__(self) -> str:
         return f"<Forest of {self._inquiry.parse.window!r}>"
 
@@ -123,6 +134,40 @@ class Reading(Generic[T]):
         "member" or "reference".
         """
         return syntax_graph(self.root)
+
+    def to_dot(self) -> str:
+        """The parse graph in Graphviz's language, with references and each element's factors."""
+        from modelcc.render import pictures
+
+        return str(pictures.reading_graph(self).source)
+
+    def to_svg(self) -> str:
+        """`to_dot`, drawn. Raises `Error` if Graphviz is missing or the graph is too large."""
+        from modelcc.render import pictures
+
+        return pictures.as_svg(pictures.reading_graph(self))
+
+    def _repr_svg_(self) -> str | None:
+        from modelcc.render import pictures
+
+        return pictures.unasked_reading(self)
+
+    def _parts(self) -> tuple[Any, list[tuple[Any, Any, Any]]] | None:
+        """A root, and its elements with their spans and factors; `None` if those do not pair up."""
+        if not hasattr(self, "_outcome"):  # A prediction comes from no forest.
+            return None
+        draft, factors = self._factors()
+        if draft is None:
+            with self._forest._searching():
+                draft = self._inquiry.draft(self._outcome.derivation, self._outcome.bindings)
+        elements = draft.outline.elements
+        if len(elements) != len(factors):  # Lark's rules can yield to their only child.
+            return None
+        return draft.root, [(e, draft.span(i), factors[i]) for i, e in enumerate(elements)]
+
+    def _multiplies(self) -> bool:
+        """Whether all its factors are probabilities."""
+        return not hasattr(self, "_inquiry") or self._inquiry.semantics.is_additive
 
     def __repr__(self) -> str:
         return f"<Reading with probability {self.probability:.4g}: {self.root!r}>"

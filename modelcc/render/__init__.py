@@ -1,1 +1,1 @@
-"""Results as text."""
+"""Results and models as text and as pictures."""
