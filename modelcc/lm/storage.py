@@ -25,8 +25,16 @@ VERSION = 1
 
 # Imported on demand, so that only a file with an RNN in it needs what an RNN needs.
 _MODULES = {
+    "GoodTuringBigram": "bigrams",
+    "LSA": "lsa",
+    "MaxEnt": "neural",
     "Mixture": "mixture",
     "NGram": "ngram",
+    "ParserModel": "parsing",
+    "RNN": "neural",
+    "SVDBigram": "bigrams",
+    "SyntaxNGram": "syntax",
+    "ValenceModel": "valence",
 }
 _DAMAGE = (
     ValueError,
@@ -39,6 +47,10 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
+
+
+class OutdatedError(Exception):
+    """From `restore`: the file is sound, but something that the model relies on has changed."""
 
 
 @frozen
@@ -80,6 +92,8 @@ def load(path: str | os.PathLike[str]) -> object:
                 return _restore(_header(archive, path), archive, path)
         except FormatError:
             raise
+        except OutdatedError as error:
+            raise FormatError(path, f"{error}; train the model again") from None
         except _DAMAGE as error:
             raise FormatError(path, f"the model is damaged ({error})") from error
 
