@@ -1,0 +1,112 @@
+"""What training an RNN and running it agree on: its weights' shapes, and text as batches."""
+
+from collections.abc import Iterator
+from typing import Literal, Self
+
+import numpy as np
+from attrs import frozen
+
+from modelcc.lm.arrays import Integers
+from modelcc.lm.corpus import Corpus
+from modelcc.lm.neural import due
+from modelcc.lm.neural.classes import WordClasses
+from modelcc.lm.vectors import Singles
+from modelcc.lm.vocabulary import Vocabulary
+
+Place = Literal["input", "output"] | None
+
+
+@frozen
+class Text:
+    """For each token: the rank of the word before it, its prediction, and its own number."""
+
+    inputs: Integers
+    signs: Singles
+    words: Integers
+    offsets: Integers
+
+
+@frozen
+class Layout:
+    classes: WordClasses
+    hidden: int
+    predictions: Place
+
+    def __attrs_post_init__(self) -> None:
+        self.check(self.hidden, self.predictions)
+
+    @staticmethod
+    def check(hidden: int, predictions: Place) -> None:
+        if not isinstance(hidden, int) or hidden < 1:
+            raise ValueError(f"the hidden layer cannot have {hidden} units")
+        if predictions not in ("input", "output", None):
+            raise ValueError(f"predictions must be 'input', 'output' or None, not {predictions!r}")
+
+    @property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """Words go by rank. The gates are in PyTorch's order: input, forget, cell, output."""
+        hidden, gates = self.hidden, 4 * self.hidden
+        layers = {"classes": len(self.classes), "words": len(self.classes.of)}
+        shapes = {"input": (gates, hidden), "recurrent": (gates, hidden), "bias": (gates,)}
+        for layer, rows in layers.items():
+            shapes |= {layer: (rows, hidden), f"{layer}_bias": (rows,)}
+        if self.predictions == "input":
+            shapes["due"] = gates, 2
+        if self.predictions == "output":
+            shapes |= {f"{layer}_due": (rows, 2) for layer, rows in layers.items()}
+        return shapes
+
+    def encode(self, corpus: Corpus, vocabulary: Vocabulary) -> Text:
+        words = corpus.ids(vocabulary)
+        signs = np.zeros((len(words), 2), np.float32)
+        if self.predictions:
+            signs = due.signs(corpus, vocabulary)
+        # A sentence's first input is the "</s>" before it, so "<s>" needs no embedding.
+        return Text(self.classes.ranks[np.roll(words, 1)], signs, words, corpus.offsets)
+
+
+@frozen
+class Batch:
+    """`inputs` and `signs` are grids by time and sentence, padded at the end.
+
+    The other arrays list the real tokens, class by class. `cells` are their places in the flattened
+    grid, `tokens` those in the text, and `places` those of their words within their classes.
+    """
+
+    inputs: Integers
+    signs: Singles
+    cells: Integers
+    tokens: Integers
+    classes: Integers
+    places: Integers
+
+    @classmethod
+    def of(cls, text: Text, sentences: Integers, classes: WordClasses) -> Self:
+        firsts, ends = text.offsets[sentences], text.offsets[sentences + 1]
+        grid = firsts + np.arange((ends - firsts).max())[:, None]
+        cells = np.flatnonzero(grid < ends)
+        cells = cells[np.argsort(classes.of[text.words[grid.ravel()[cells]]], kind="stable")]
+        tokens, padded = grid.ravel()[cells], np.minimum(grid, ends - 1)
+        words = text.words[tokens]
+        of, places = classes.of[words].astype(np.int64), classes.places[words]
+        return cls(text.inputs[padded], text.signs[padded], cells, tokens, of, places)
+
+    def groups(self, classes: WordClasses) -> Iterator[tuple[slice, slice]]:
+        """For each class that occurs: its tokens in the batch, and its words by rank."""
+        numbers, starts, counts = np.unique(self.classes, return_index=True, return_counts=True)
+        for number, start, count in zip(numbers, starts, counts, strict=True):
+            first = classes.firsts[number]
+            yield slice(start, start + count), slice(first, first + classes.sizes[number])
+
+
+def batches(text: Text, size: int, random: np.random.Generator | None = None) -> list[Integers]:
+    """The sentences, in sets of about `size` tokens and of like length, to spare padding.
+
+    With `random` the lengths only roughly agree. A batch whose sentences all end together would
+    pull the model towards that one length.
+    """
+    lengths = np.diff(text.offsets)
+    order = np.argsort(lengths * random.uniform(0.8, 1.2, len(lengths)) if random else lengths)
+    cuts = np.flatnonzero(np.diff((np.cumsum(lengths[order]) - 1) // size)) + 1
+    sets = np.split(order, cuts)
+    return [sets[i] for i in random.permutation(len(sets))] if random else sets
