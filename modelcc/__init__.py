@@ -13,6 +13,7 @@ from modelcc.errors import (
     LimitError,
     ModelError,
     ParseError,
+    UnparseError,
 )
 from modelcc.lexicon import Lexicon
 from modelcc.limits import Limits
@@ -28,6 +29,7 @@ from modelcc.model.annotations import (
     free_order,
     head,
     head_table,
+    indented,
     key,
     omit,
     optional,
@@ -66,12 +68,18 @@ if TYPE_CHECKING:
     from modelcc.predict.prefix import Prefix
     from modelcc.predict.virtual import Virtual
     from modelcc.render.parse_graph import format_dot, format_svg
+    from modelcc.tools.checking import Report
+    from modelcc.tools.damage import Damaged
+    from modelcc.tools.recovery import Recovery
 else:
     # Most programs only parse, and should not wait for these to be imported.
     _LATE = {
         "Agreement": "learn.agreements",
         "Expected": "predict.expectations",
         "Prefix": "predict.prefix",
+        "Report": "tools.checking",
+        "Damaged": "tools.damage",
+        "Recovery": "tools.recovery",
         "Virtual": "predict.virtual",
         "format_dot": "render.parse_graph",
         "format_svg": "render.parse_graph",
@@ -92,6 +100,7 @@ __all__ = [
     "AmbiguityError",
     "Annotation",
     "Context",
+    "Damaged",
     "DivergenceError",
     "Element",
     "Error",
@@ -112,12 +121,15 @@ __all__ = [
     "Parser",
     "Prefix",
     "Reading",
+    "Recovery",
     "Reference",
+    "Report",
     "Scores",
     "Span",
     "Syntax",
     "Token",
     "Tree",
+    "UnparseError",
     "Virtual",
     "abstract",
     "arc_table",
@@ -135,6 +147,7 @@ __all__ = [
     "generate",
     "head",
     "head_table",
+    "indented",
     "key",
     "load",
     "omit",

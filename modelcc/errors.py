@@ -51,6 +51,10 @@ class DivergenceError(Error):
     """A cycle in the model gives a text readings whose probabilities have no finite sum."""
 
 
+class UnparseError(Error):
+    """The model has no text that reads as an element."""
+
+
 class ExampleError(Error):
     """Some examples do not fit the model. `failures` says why, by their indexes from 0."""
 

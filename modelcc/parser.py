@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from modelcc.engine.lattice import LexicalGraph
 from modelcc.engine.parse import Language, Parse
-from modelcc.errors import AmbiguityError, ModelError, ParseError
+from modelcc.errors import AmbiguityError, Error, ModelError, ParseError
 from modelcc.files import read_text
 from modelcc.grammar.compiler import compile_model
 from modelcc.grammar.data import Grammar
@@ -16,19 +16,23 @@ from modelcc.model.checks import calculus_of, skip_regexes
 from modelcc.model.hierarchy import Syntax
 from modelcc.model.labelled import Tree
 from modelcc.model.reader import read_model
-from modelcc.readings.ambiguity import check_no_tie
+from modelcc.readings.ambiguity import check_no_tie, rivalry_error
 from modelcc.readings.best import best_root
-from modelcc.readings.forest import Forest
+from modelcc.readings.forest import Forest, Reading
 from modelcc.search.inquiry import Inquiry
 from modelcc.semantics.roles import Semantics
-from modelcc.text import window
+from modelcc.text import Span, window
 from modelcc.uncertainty import Calculus, Probability
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from modelcc.formats.view import GrammarView
     from modelcc.learn.agreements import Agreement
     from modelcc.predict.oracle import Oracle
     from modelcc.predict.prefix import Prefix
+    from modelcc.tools.checking import Report
+    from modelcc.tools.recovery import Recovery
 
 T = TypeVar("T", covariant=True)
 Root = TypeVar("Root")
@@ -176,10 +180,70 @@ class Parser(Generic[T]):
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
     ) -> Forest[T]:
         """All the readings. Raises `ParseError` if there is none, and never `AmbiguityError`."""
-        parse = Parse(
-            self._language, window(text, start, end, self._semantics.references), keeps_all=True
-        )
+        return self._forest(window(text, start, end, self._semantics.references), known)
+
+    def _forest(self, text: Span, known: Iterable[Any]) -> Forest[T]:
+        parse = Parse(self._language, text, keeps_all=True)
         return Forest(Inquiry(parse, self._semantics, known, self._beam))
+
+    def parse_many(
+        self, texts: Iterable[str], executor: "Executor | None" = None
+    ) -> Iterator[T | Error]:
+        """What `parse` gives for each text, or the error that it raises: lazily, and in order.
+
+        An executor's workers get the parser once each, and the texts a few batches at a time.
+        """
+        from modelcc.batches import mapped
+
+        if isinstance(texts, str):
+            raise TypeError("parse_many takes several texts; put this one in a list")
+        return mapped(self.parse, texts, executor)
+
+    def find(self, text: str, known: Iterable[Any] = ()) -> Iterator[Reading[T]]:
+        """The best reading of each leftmost longest sentence inside free text."""
+        from modelcc.tools.finding import find
+
+        whole, given = window(text, references=self._semantics.references), list(known)
+        return find(self._language, whole, lambda part: self._forest(part, given))
+
+    def recover(
+        self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
+    ) -> "Recovery[T]":
+        """Like `parse`, but it goes on after each error, and returns them all with what it read."""
+        from modelcc.tools.recovery import recover
+
+        part, given = window(text, start, end, self._semantics.references), list(known)
+        return recover(
+            self._language,
+            self._semantics,
+            part,
+            given,
+            lambda: self.parse(text, given, start=start, end=end),
+        )
+
+    def unparse(self, element: object, known: Iterable[Any] = (), *, check: bool = True) -> str:
+        """Text that parses back to an equal element, with brackets added where they are needed.
+
+        Raises:
+            UnparseError: There is none. Without `check`, the text is not parsed to make sure.
+        """
+        from modelcc.tools.unparsing import unparse
+
+        given = list(known)
+        return unparse(
+            self._language, element, (lambda text: self.parse(text, given)) if check else None
+        )
+
+    def check(self) -> "Report":
+        """Unreachable and empty classes, overlapping tokens, and the shortest ambiguous texts."""
+        from modelcc.tools.checking import check
+
+        return check(self._language, self._predicting().generator, self._rivalry)
+
+    def _rivalry(self, text: str) -> AmbiguityError | None:
+        forest = self._forest(window(text), ())
+        best = [reading._outcome for reading in forest.top(2)]
+        return rivalry_error(forest._inquiry, *best) if best[1:] else None
 
     def scan(self, text: str) -> LexicalGraph:
         """All the tokens of a text, whether or not the grammar can use them."""
@@ -214,6 +278,11 @@ class Parser(Generic[T]):
         grammar, limits, calculus, beam = self._arguments
         fitting = Fitting(grammar, limits, known, smoothing, progress)
         return type(self)(fitting.run(examples, iterations), limits, calculus, beam)
+
+    def with_weights(self, path: str | os.PathLike[str]) -> Self:
+        """A new parser with the weights that `save_weights` wrote for this one's model."""
+        grammar, limits, calculus, beam = self._arguments
+        return type(self)(_weighted(grammar, path), limits, calculus, beam)
 
     def save_weights(self, path: str | os.PathLike[str]) -> None:
         """Writes what `fit` has learned, for `generate(..., weights=path)`."""

@@ -9,6 +9,7 @@ from benchmarks.workloads import (
     logs,
     prefixes,
     programs,
+    recovery,
     sql,
     state_machines,
 )
@@ -32,5 +33,6 @@ ROWS = {
         programs.ROW,
         prefixes.GUM,
         prefixes.FEEDING,
+        recovery.ROW,
     )
 }

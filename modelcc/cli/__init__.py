@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 import modelcc
+from modelcc.cli.check import check
 from modelcc.cli.draw import draw
 from modelcc.cli.fit import fit
+from modelcc.cli.lm import app as language_models
 from modelcc.cli.parse import parse
 from modelcc.cli.training import evaluate, train
 
@@ -19,10 +21,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(parse)
+app.command()(check)
 app.command()(draw)
 app.command()(fit)
 app.command()(train)
 app.command()(evaluate)
+app.add_typer(language_models, name="lm")
 
 
 def _show_version(asked: bool) -> None:

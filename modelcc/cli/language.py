@@ -46,8 +46,7 @@ def find_parser(name: str, weights: Path | None = None) -> modelcc.Parser[Any]:
         found = getattr(module, attribute)
         if not isinstance(found, modelcc.Parser):
             return modelcc.generate(found, weights=weights)
-        refuse_weights(name, weights)
-        return found
+        return found.with_weights(weights) if weights else found
     except OSError as error:
         fail(f"cannot read {weights}: {error.strerror}")
     except modelcc.ModelError as error:
@@ -56,7 +55,7 @@ def find_parser(name: str, weights: Path | None = None) -> modelcc.Parser[Any]:
 
 def refuse_weights(name: str, weights: Path | None) -> None:
     if weights:
-        fail(f"--weights needs a root class or a grammar file, and {name} is a parser")
+        fail(f"--weights is not for a bundled language; give {name} other files with --model")
 
 
 def _load(path: str, weights: Path | None) -> modelcc.Parser[Any]:

@@ -1,38 +1,36 @@
 """`modelcc parse`."""
 
-import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import modelcc
+from modelcc.batches import mapped
 from modelcc.cli.failures import BAD_INPUT, fail, report
-from modelcc.cli.language import HELP, bundled, find_parser, refuse_weights
-from modelcc.cli.results import Format, Result, ranked, written
+from modelcc.cli.jobs import Input, Job, Output
+from modelcc.cli.language import HELP, refuse_weights
+from modelcc.cli.results import Format, numbered
+from modelcc.cli.workers import executor_for, with_progress
 from modelcc.files import decode
 from modelcc.languages import BUNDLED
 from modelcc.languages.treebank import TreebankError, read_trees
-
-_LINE = re.compile(r"[^\r\n]+")
-
-
-_Job = Iterator[Result]  # The results of one input, which are only made as they are read.
+from modelcc.text import LINE_END
 
 
-class Input(StrEnum):
+class Kind(StrEnum):
     TEXT = "text"
     CONLLU = "conllu"
 
 
 def parse(
     language: Annotated[str, typer.Argument(help=HELP)],
-    file: Annotated[
-        Path | None, typer.Argument(help="The input; standard input if left out.")
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="The inputs; standard input if left out.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="The input itself.")] = None,
     lines: Annotated[bool, typer.Option("--lines", help="Take each line as one input.")] = False,
@@ -45,91 +43,99 @@ def parse(
         Path | None, typer.Option(metavar="FILE", help="Probabilities that `modelcc fit` wrote.")
     ] = None,
     input: Annotated[
-        Input | None, typer.Option(help="conllu, as for a .conllu file, takes the words as given.")
+        Kind | None, typer.Option(help="conllu, as for a .conllu file, takes the words as given.")
     ] = None,
     model: Annotated[Path | None, typer.Option(help="A directory that train wrote.")] = None,
+    jobs: Annotated[int, typer.Option(min=1, metavar="N", help="Parse inputs in N processes.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Parse inputs on this Dask cluster.")
+    ] = None,
 ) -> None:
-    """Parse a text and print its best reading."""
-    if file is not None and text is not None:
+    """Parse texts, and print the best reading of each, or all its errors."""
+    if files and text is not None:
         fail("give a file or --text, not both")
-    path = None if file is None or str(file) == "-" else str(file)
-    has_words = input is Input.CONLLU or (input is None and str(path).endswith(".conllu"))
+    if scheduler is not None and jobs > 1:
+        fail("give --jobs or --scheduler, not both")
     if language in BUNDLED:
         refuse_weights(language, weights)
-        jobs = _natural_jobs(language, model, has_words, lines, top)
-    elif model or Input.CONLLU in (input, format):
+    elif model or Kind.CONLLU in (input, format):
         fail(f"CoNLL-U and --model are for the bundled languages: {', '.join(BUNDLED)}")
-    else:
-        jobs = _model_jobs(find_parser(language, weights), lines, top)
+    job = Job(language, weights, model, lines, top, format)
+    paths = [None if str(file) == "-" else str(file) for file in files or [Path("-")]]
+    source = _Source(paths, text, encoding, lines, input if language in BUNDLED else Kind.TEXT)
     try:
-        has_failed = _print(jobs(_read(path, encoding) if text is None else text), format, path)
-    except TreebankError as error:
-        fail(error, BAD_INPUT)
+        with executor_for(jobs, scheduler) as executor:
+            _ = job.reader  # A bad language fails here, once, and not in each worker.
+            outputs = mapped(job, source.inputs(), executor, Input.size)
+            has_failed = _print(with_progress(outputs, None if lines else len(paths)), format)
     except modelcc.Error as error:
         fail(error)
-    raise typer.Exit(BAD_INPUT if has_failed else 0)
+    raise typer.Exit(BAD_INPUT if has_failed or source.has_failed else 0)
 
 
-def _print(jobs: Iterator[_Job], format: Format, path: str | None) -> bool:
+def _print(outputs: Iterator[Output | modelcc.Error], format: Format) -> bool:
     """Goes on after a bad input, and says whether there was one."""
     has_failed, numbers = False, count(1)
-    for job in jobs:
-        try:
-            for result in job:
-                print(written(result, format, next(numbers)))
-        except (modelcc.ParseError, modelcc.LimitError) as error:
+    for output in outputs:
+        if isinstance(output, modelcc.Error):
+            raise output
+        for result, number in zip(output.results, numbers, strict=False):
+            if number > 1 and format in (Format.SVG, Format.HTML):
+                fail(f"--format {format} shows one sentence or text, and there are more; use dot")
+            print(numbered(result, format, number))
+        for error in output.errors:
             has_failed = True
-            _report(error, path)
+            report(error)
     return has_failed
 
 
-def _read(path: str | None, encoding: str) -> str:
-    try:
-        return decode(
-            sys.stdin.buffer.read() if path is None else Path(path).read_bytes(), encoding
+class _Source:
+    """The inputs, one file at a time. A file that is not text is reported, and the rest go on."""
+
+    def __init__(
+        self,
+        paths: list[str | None],
+        text: str | None,
+        encoding: str,
+        lines: bool,
+        kind: Kind | None,
+    ) -> None:
+        self._paths, self._text, self._encoding, self._lines, self._kind = (
+            paths,
+            text,
+            encoding,
+            lines,
+            kind,
         )
-    except OSError as error:
-        fail(f"cannot read {path}: {error.strerror}")
-    except LookupError:
-        fail(f"there is no encoding called {encoding!r}")
-    except modelcc.ParseError as error:
-        _report(error, path)
-        raise typer.Exit(BAD_INPUT) from None
+        self.has_failed = False
+        for path in filter(None, paths):
+            if not Path(path).exists():
+                fail(f"cannot read {path}: No such file or directory")
 
+    def inputs(self) -> Iterator[Input]:
+        for path in self._paths:
+            try:
+                yield from self._split(self._read(path) if self._text is None else self._text, path)
+            except modelcc.ParseError as error:
+                self.has_failed, error.path = True, path
+                report(error)
+            except TreebankError as error:
+                self.has_failed = True
+                report(f"{path or 'modelcc'}: {error}")
 
-def _report(error: modelcc.Error, path: str | None) -> None:
-    if isinstance(error, modelcc.ParseError):
-        error.path = path
-    report(error)
+    def _split(self, text: str, path: str | None) -> Iterator[Input]:
+        if self._kind is Kind.CONLLU or (self._kind is None and str(path).endswith(".conllu")):
+            return (Input(tree, path) for tree in read_trees(text))
+        if not self._lines:
+            return iter([Input(text, path)])
+        lines = enumerate(LINE_END.split(text.removeprefix("\ufeff")), 1)
+        return (Input(line, path, number) for number, line in lines if line.strip())
 
-
-def _line_bounds(text: str) -> Iterator[tuple[int, int]]:
-    """The lines that are not blank."""
-    return (line.span() for line in _LINE.finditer(text) if line.group().strip("\ufeff").strip())
-
-
-def _model_jobs(
-    parser: modelcc.Parser[Any], lines: bool, top: int | None
-) -> Callable[[str], Iterator[_Job]]:
-    def results(text: str, start: int, end: int) -> Iterator[Result]:
-        if top is None:
-            yield Result([parser.parse(text, start=start, end=end)])
-        else:
-            yield from ranked(parser.parse_all(text, start=start, end=end), top)
-
-    return lambda text: (
-        results(text, *bounds) for bounds in (_line_bounds(text) if lines else [(0, len(text))])
-    )
-
-
-def _natural_jobs(
-    name: str, model: Path | None, has_words: bool, lines: bool, top: int | None
-) -> Callable[[str], Iterator[_Job]]:
-    from modelcc.cli import natural  # It brings NumPy, which other models do without.
-
-    language = bundled(name, model)
-    if has_words:
-        return lambda text: (natural.of_words(language, tree, top) for tree in read_trees(text))
-    if lines:
-        return lambda text: (natural.of_line(language, text, *b, top) for b in _line_bounds(text))
-    return lambda text: iter([natural.of_passage(language, text, top)])
+    def _read(self, path: str | None) -> str:
+        try:
+            data = sys.stdin.buffer.read() if path is None else Path(path).read_bytes()
+            return decode(data, self._encoding)
+        except OSError as error:
+            fail(f"cannot read {path}: {error.strerror}")
+        except LookupError:
+            fail(f"there is no encoding called {self._encoding!r}")

@@ -13,17 +13,27 @@ class Format(StrEnum):
     TREE = "tree"
     JSON = "json"
     CONLLU = "conllu"
+    DOT = "dot"
+    SVG = "svg"
+    HTML = "html"
+
+
+PICTURES = (Format.DOT, Format.SVG, Format.HTML)
 
 
 class Result(NamedTuple):
     """A reading's root, or several for a natural sentence that was too long for one.
 
-    `tree` gives their dependencies, and `scores` are those of a ranked reading.
+    `tree` gives their dependencies, and `scores` are those of a ranked `reading` of a `forest`, of
+    whose readings a page shows the `top`.
     """
 
     roots: list[Any]
     tree: Callable[[list[Any]], Tree] | None = None
     scores: dict[str, Any] | None = None
+    reading: Any = None
+    forest: Any = None
+    top: int = 0
 
 
 _FORMATTERS = {Format.TREE: modelcc.format_tree, Format.JSON: modelcc.format_json}
@@ -44,15 +54,25 @@ def ranked(
             "log_probability": reading.log_probability,
             "confidence": confidence,
         }
-        yield Result([reading.root], tree, scores)
+        yield Result([reading.root], tree, scores, reading, forest)
 
 
-def written(result: Result, format: Format, number: int) -> str:
-    """`number` counts the results of one output, from 1."""
-    roots, tree, scores = result
+def numbered(text: str, format: Format, number: int) -> str:
+    """Only the process that prints knows a result's number."""
+    return (
+        text.replace("sent_id = 0", f"sent_id = {number}", 1) if format is Format.CONLLU else text
+    )
+
+
+def written(result: Result, format: Format) -> str:
+    roots, tree, scores, reading, forest, top = result
+    if format is Format.HTML:
+        return str(forest.to_html(top))
+    if format in PICTURES:
+        return str(reading.to_dot() if format is Format.DOT else reading.to_svg())
     if format is Format.CONLLU:
         assert tree is not None
-        return format_conllu(tree(roots), [("sent_id", number), *(scores or {}).items()])
+        return format_conllu(tree(roots), [("sent_id", 0), *(scores or {}).items()])
     root = "\n".join(map(_FORMATTERS[format], roots))
     if scores is None:
         return root

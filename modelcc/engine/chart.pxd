@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from modelcc.engine.agenda cimport Agenda, new_agenda
 from modelcc.engine.characters cimport Characters
+from modelcc.engine.indentation cimport verdict
 from modelcc.engine.leo cimport Chains
 from modelcc.engine.program cimport Program
 from modelcc.engine.scores cimport Scoring
@@ -18,7 +19,7 @@ cdef class Chart:
     cdef readonly Store store
     cdef readonly Scanner scanner
     cdef readonly Waiting waiting
-    cdef readonly int root, end, last_origins
+    cdef readonly int root, end, last_origins, misindented
     cdef public int blind_from, chain_threshold
     cdef Program program
     cdef Tables tables
@@ -34,12 +35,15 @@ cdef class Chart:
     cdef double extra  # and what the tables add to its cost.
     cdef int first_node, completions, mask
     cdef int64_t work, next_check, most_items
-    cdef bint is_blind, minds_ties
+    cdef readonly bint has_met_guard
+    cdef bint is_blind, is_lax, minds_ties
     cdef int* index  # The nodes of the current set, hashed by state and origin.
     cdef Block _index
 
-    cpdef int run(self) except -2
-    cdef int _open(self, int end) except -1
+    cpdef int run(self, int start=*) except -2
+    cdef int finish(self) except -2
+    cdef int begin_set(self, int end, int position) except -1
+    cdef bint _passes(self, int edge, int origin) except -1
     cdef int _complete(self) except -1
     cdef int _close(self) except -1
     cdef int _advance(self, int symbol, int origin, int child) except -1

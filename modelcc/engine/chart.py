@@ -17,6 +17,7 @@ from modelcc.limits import LARGEST_INDEX, Budget
 if not cython.compiled:
     from modelcc.engine.agenda import new_agenda
     from modelcc.engine.characters import Characters
+    from modelcc.engine.indentation import verdict
     from modelcc.engine.leo import Chains
     from modelcc.engine.program import Program
     from modelcc.engine.scanner import Scanner
@@ -33,6 +34,7 @@ class Chart:
 
     Attributes:
         blind_from: From this offset on, look-ahead is off, so that all expectations are kept.
+        is_lax: Whether indentation is ignored.
         chain_threshold: How many completions a set makes before it looks for Leo chains. Short
             chains are cheaper to walk than to remember.
     """
@@ -63,35 +65,42 @@ class Chart:
         self.chain_threshold = 16 if scoring is None else LARGEST_INDEX  # A chain has no heads.
         self.work, self.next_check = 0, 4096
         self.most_items = min(budget.limits.items or LARGEST_INDEX, LARGEST_INDEX)
-        self.mask = 31
+        self.mask, self.misindented = 31, -1
+        self.has_met_guard = self.is_lax = False
         self._index = new_block(cython.sizeof("int"))
         self.index = cython.cast("int*", self._index.zeroed(self.mask + 1))
 
-    def run(self) -> int:
-        """The node of the whole text, or -1."""
-        start = self.program.start_of(self.text)
+    def run(self, start: int = -1) -> int:
+        """The node of the whole text, or of all from `start` on; or -1."""
+        start = self.program.start_of(self.text) if start < 0 else start
         self.root = -1
         self.store.add_origin(start, start)
         self.waiting.close()
-        self._open(start)
+        self.begin_set(start, start)
         if self.states[1].edges:  # Unless rule 0, and so the language, is empty.
             self._extend(0, 0, 0, 0)
-        while True:
+        self._complete()
+        self._close()
+        return self.finish()
+
+    def finish(self) -> int:
+        """Makes a set for each offset at which tokens end, until there are no more."""
+        while self.tokens.size:
+            end = self.tokens.entries[0].key
+            self.begin_set(end, end)
+            while self.tokens.size and self.tokens.entries[0].key == end:
+                token = self.tokens.pop()
+                found = self.store.nodes[token]
+                self._advance(-2 - found.state, found.origin, token)
             self._complete()
             self._close()
-            if self.tokens.size == 0:
-                return self.root
-            self._open(self.tokens.entries[0].key)
+        return self.root
 
-    def _open(self, end: int) -> int:
-        """Starts the set of the tokens that end here."""
+    def begin_set(self, end: int, position: int) -> int:
+        """The next token is looked for from `position`."""
         self.end, self.first_node, self.completions = end, self.store.node_count, 0
         self.is_blind = 0 <= self.blind_from <= end
-        self.scanner.look(end)
-        while self.tokens.size and self.tokens.entries[0].key == end:
-            token = self.tokens.pop()
-            self._advance(-2 - self.store.nodes[token].state, self.store.nodes[token].origin, token)
-        return 0
+        return self.scanner.look(position)
 
     def _complete(self) -> int:
         while self.agenda.size:
@@ -192,6 +201,8 @@ class Chart:
         for edge in range(
             self.states[found.state].silent_edges, self.states[found.state + 1].edges
         ):
+            if self.edges[edge].guard and not self._passes(edge, found.origin):
+                continue
             symbol, child = self.edges[edge].symbol, 0
             if symbol >= 0:
                 empty = self.program.silent[self.symbols[symbol].final]
@@ -199,6 +210,13 @@ class Chart:
             if child >= 0 and (at_end or self.edges[edge].step != _AT_END):
                 self._extend(edge, node, child, found.origin)
         return 0
+
+    def _passes(self, edge: int, origin: int) -> bool:
+        start = self.scanner.starts[self.edges[edge].gap]
+        found = verdict(self.edges[edge].guard, self.text, self.store.origins[origin].start, start)
+        self.misindented = start if found < 0 else self.misindented
+        self.has_met_guard = True
+        return found > 0 or self.is_lax
 
     def _extend(self, edge: int, pred: int, child: int, origin: int) -> int:
         state = self.edges[edge].target
@@ -290,15 +308,16 @@ class Chart:
                 return True
         return self.is_blind
 
+    def expected_terminals(self) -> list[tuple[int, int]]:
+        """After a blind set: each of its origins, with each terminal that is wanted there."""
+        origins = range(self.last_origins, self.store.origin_count)
+        terminals = range(self.tables.terminal_count)
+        return [(o, t) for o in origins for t in terminals if self.waiting.predicts(o, t)]
+
     def expectations(self) -> tuple[int, list[int]]:
         """After a blind run: the furthest offset at which a token was wanted, and which."""
         origins = range(self.last_origins, self.store.origin_count)
         starts = [self.store.origins[cython.cast("int", origin)].start for origin in origins]
         offset = max(starts, default=self.scanner.starts[self.program.outer_skipping])
-        furthest = [
-            origin for origin, start in zip(origins, starts, strict=True) if start == offset
-        ]
-        terminals = range(self.tables.terminal_count)
-        return offset, [
-            t for t in terminals if any([self.waiting.predicts(o, t) for o in furthest])
-        ]
+        wanted = self.expected_terminals()
+        return offset, sorted({t for o, t in wanted if self.store.start_of(o) == offset})

@@ -26,13 +26,23 @@ def name_of(terminal: Terminal) -> str:
 
 def parse_error(program: Program, window: Span, budget: Budget, furthest: int) -> ParseError:
     """Look-ahead has dropped what was expected, so the text is read again without it there."""
-    text = window.text
-    chart = Chart(program, Characters(text), budget, False, None, furthest)
+    chart = Chart(program, Characters(window.text), budget, False, None, furthest)
     chart.run()
+    return expectation_error(chart, program, window)
+
+
+def expectation_error(chart: Chart, program: Program, window: Span) -> ParseError:
+    """For a chart whose last set was made without look-ahead."""
+    text = window.text
     offset, numbers = chart.expectations()
+    if chart.misindented >= max(offset, chart.end):
+        place = window.part(chart.misindented, chart.misindented)
+        return ParseError(place, "this line is indented like no block around it")
     expected = [program.tables.grammar.terminals[number] for number in numbers]
     problem = f"expected {_alternatives(expected)}, found {_found(text, offset)}"
-    if not expected:
+    if not expected and chart.has_met_guard:
+        problem = f"expected an indented line, found {_found(text, offset)}"
+    elif not expected:
         problem = "every way of going on from here has probability 0"
     if chart.scanner.rejections and offset in chart.scanner.rejections:
         problem += f" ({printable(chart.scanner.rejections[offset])})"

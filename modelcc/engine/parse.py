@@ -58,6 +58,7 @@ class Parse:
     __slots__ = (
         "_is_shared",
         "budget",
+        "is_lenient",
         "is_weighted",
         "language",
         "root",
@@ -69,7 +70,7 @@ class Parse:
 
     def __init__(self, language: Language, window: Span, keeps_all: bool) -> None:
         self.language = language
-        self.window = window
+        self.window, self.is_lenient = window, False
         self.budget = Budget(language.limits)
         self.budget.check_length(window.end - window.start)
         self.text = window.text
@@ -77,12 +78,17 @@ class Parse:
         self.fill_chart(keeps_all)
 
     @classmethod
-    def of_store(cls, language: Language, window: Span, store: Store) -> Self:
-        """For derivations that were made in some other way than by reading the text."""
+    def of_store(
+        cls, language: Language, window: Span, store: Store, is_lenient: bool = True
+    ) -> Self:
+        """For derivations that were made in some other way than by reading the text.
+
+        If it `is_lenient`, they may have stand-ins, which constructors are allowed to refuse.
+        """
         parse = cls.__new__(cls)
         parse.language, parse.window, parse.text, parse.store = language, window, window.text, store
         parse.budget, parse.scoring, parse.is_weighted = Budget(language.limits), None, True
-        parse._is_shared = False
+        parse._is_shared, parse.is_lenient = False, is_lenient
         return parse
 
     def fill_chart(self, keeps_all: bool) -> None:
@@ -117,7 +123,9 @@ class Parse:
 
     def builder(self) -> Builder:
         converters = self.language.converters if self._is_shared else None
-        return Builder(self.store, self.language.recipes, self.window, self.budget, converters)
+        return Builder(
+            self.store, self.language.recipes, self.window, self.budget, converters, self.is_lenient
+        )
 
     def build(self, derivation: int, outline: Outline | None = None) -> Any:
         if not self.is_large:

@@ -22,6 +22,7 @@ cdef int _PASS
 cdef class Builder:
     cdef Store store
     cdef Outline outline
+    cdef bint is_lenient
     cdef dict containers
     cdef list recipes, converters, values, fields
     cdef object source, budget

@@ -39,8 +39,9 @@ class Builder:
         window: Span,
         budget: Budget,
         converters: list[Any] | None,
+        is_lenient: bool,
     ) -> None:
-        self.converters = converters
+        self.converters, self.is_lenient = converters, is_lenient
         self.store, self.recipes, self.budget = store, recipes, budget
         self.source, self.offset = window.source, window.start
         self.values: list[Any] = []
@@ -218,7 +219,7 @@ class Builder:
                 PyObject_GenericSetAttr(made, recipe.names[field], value)
             else:
                 made[recipe.names[field]] = value
-        return made if recipe.is_direct else cls(**made)
+        return made if recipe.is_direct else recipe.call(made, self.is_lenient)
 
     def _name(self, recipe: Recipe) -> Any:
         name = Name.__new__(Name)

@@ -17,7 +17,7 @@ cdef class Outline:
 
     cdef int add(self, object element, int number, int first, int start, int end) except -1
     cdef int forget(self, int first) except -1
-    cdef int close(self) except -1
+    cpdef int close(self) except -1
     cpdef tuple entry(self, int index)
     cpdef bint contains(self, int outer, int inner) noexcept
     cpdef list children_first(self)

@@ -21,3 +21,5 @@ cdef class Recipe:
     cdef readonly int size
     cdef Slot* slots
     cdef Block _slots
+
+    cdef object call(self, dict arguments, bint is_lenient)

@@ -67,6 +67,19 @@ class Recipe:
             self.slots[index].field = names.index(blueprint.slots[index].member)
             self.slots[index].is_many = self.containers[index] is not None
 
+    def call(self, arguments: dict[str, Any], is_lenient: bool) -> Any:
+        """In an unfinished or damaged tree, a constructor may meet a stand-in and not cope."""
+        try:
+            return self.cls(**arguments)
+        except Exception:
+            if not is_lenient:
+                raise
+        element = self.cls.__new__(self.cls)
+        for field, keyword in zip(self.fields, self.names, strict=True):
+            if keyword in arguments:
+                object.__setattr__(element, field, arguments[keyword])
+        return element
+
     def finish(self, element: Any, containers: dict[str, Any]) -> None:
         for name, container in containers.items():
             object.__setattr__(element, name, container(getattr(element, name)))

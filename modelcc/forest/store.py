@@ -43,7 +43,7 @@ class Store:
         )
         self._origins = new_block(cython.sizeof("Origin"))
         self._steps = new_block(cython.sizeof("LeoStep"))
-        self._completed: dict[int, dict[tuple[int, int], int]] | None = None
+        self._completed: dict[int, tuple[int, int, Any]] | None = None
         self.add_node(-1, -1, -1, 0.0, 0)
         if empties is not None:
             self._copy_empties(empties)
@@ -119,6 +119,9 @@ class Store:
         return self.add_item(
             self.tables.edges[edge].target, origin, end, cost, rank, edge, pred, child, 0.0
         )
+
+    def start_of(self, origin: int) -> int:
+        return self.origins[cython.cast("int", origin)].start
 
     def move_origins(self, starts: Any) -> None:
         """Takes up one of the texts that share the store: a chain of `(earlier, origin, start)`."""
@@ -318,16 +321,18 @@ class Store:
         if self._completed is None:
             self._completed = {}
         end = self.nodes[node].end
-        if end not in self._completed:
-            known = self._completed[end] = {}
+        first, last, known = self._completed.get(end, (0, 0, None))
+        if known is None or not first <= node < last:  # A repair can put several sets at one end.
             while self.nodes[node - 1].state >= 0 and self.nodes[node - 1].end == end:
                 node -= 1
+            first, known = node, {}
             while node < self.node_count and self.nodes[node].state >= 0:
                 if self.nodes[node].end != end:
                     break
                 known[self.nodes[node].state, self.nodes[node].origin] = node
                 node += 1
-        return self._completed[end]
+            self._completed[end] = first, node, known
+        return known  # type: ignore[no-any-return]
 
     def ambiguous_nodes(self, root: int) -> list[int]:
         """The nodes of the best derivation that have a second link."""

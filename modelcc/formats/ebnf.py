@@ -82,6 +82,8 @@ class _Writer:
         """A base class gets a rule of its own, unless its name has another meaning already."""
         options = [self._option(option.cls) for option in elements.options]
         name = elements.name
+        if not options:
+            return name
         is_free = name.isidentifier() and name not in self._classes
         if is_free and options[0][0] != "@" and self._choices.setdefault(name, options) == options:
             return name

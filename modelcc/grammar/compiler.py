@@ -26,7 +26,7 @@ from modelcc.grammar.determinize import determinize
 from modelcc.grammar.layout import Layout, slots_of
 from modelcc.grammar.precedence import Bounds, Level, Position
 from modelcc.grammar.pruning import pruned
-from modelcc.grammar.symbols import FreeOrder, Numbering, Symbols, Wanted
+from modelcc.grammar.symbols import Block, FreeOrder, Numbering, Symbols, Wanted
 from modelcc.model.records import Definition, Model, Skip, Written, classes_in
 
 MOST_FREE_MEMBERS = 14
@@ -63,7 +63,7 @@ class _Compiler:
     def __init__(self, model: Model, skip: Skip) -> None:
         self._model = model
         self._symbols = Symbols(model, skip)
-        self._rules: Numbering[_Choice | _Element | FreeOrder | None] = Numbering()
+        self._rules: Numbering[_Choice | _Element | FreeOrder | Block | None] = Numbering()
         self._tails: Numbering[Tail] = Numbering()
         self._drafts: dict[tuple[type, int, int], _Draft] = {}
         definitions = model.definitions
@@ -90,7 +90,7 @@ class _Compiler:
             tuple(self._model.outside.values()),
         )
 
-    def _rule(self, key: _Choice | _Element | FreeOrder | None) -> Rule:
+    def _rule(self, key: _Choice | _Element | FreeOrder | Block | None) -> Rule:
         match key:
             case _Choice():
                 return self._choice(key)
@@ -98,6 +98,8 @@ class _Compiler:
                 return self._element(key)
             case FreeOrder():
                 return self._free_order(key)
+            case Block():
+                return self._block(key)
         return self._start()
 
     def _start(self) -> Rule:
@@ -111,7 +113,7 @@ class _Compiler:
 
     def _symbol(self, request: int, bounds: Bounds, is_quoted: bool) -> int:
         wanted = self._symbols.requests.values[request]
-        if isinstance(wanted, FreeOrder):
+        if isinstance(wanted, FreeOrder | Block):
             return self._rules(wanted._replace(is_quoted=is_quoted))
         bounds = self._operators.at_least(wanted.elements.floor, bounds)
         return self._rules(_Choice(request, bounds, is_quoted))
@@ -180,7 +182,13 @@ class _Compiler:
             return Rule(name, self._with_tail(_marking_extensions(edges), key.cls, key))
         return Rule(name, tuple(edges))
 
-    def _resolved(self, edge: Edge, bounds: Bounds, key: _Element | FreeOrder) -> Edge:
+    def _block(self, key: Block) -> Rule:
+        lines = Layout(self._model.definitions[key.cls], self._symbols).block(key)
+        draft = determinize(lines, key.skipping, key.cls.__name__)
+        edges = automata.folded([self._resolved(edge, Bounds(), key) for edge in draft])
+        return Rule(key.cls.__name__, tuple(edges))
+
+    def _resolved(self, edge: Edge, bounds: Bounds, key: _Element | FreeOrder | Block) -> Edge:
         is_rule = edge.step in (Step.RULE, Step.EMPTY)
         return edge._replace(
             symbol=self._symbol(edge.symbol, bounds, key.is_quoted) if is_rule else edge.symbol,

@@ -57,6 +57,19 @@ class Step(IntEnum):
     NOTHING = 4
 
 
+class Guard(IntEnum):
+    """What an edge that reads nothing may ask of the next token. It is that edge's `symbol`, and
+    its `value` is the skipping that leads there. See `engine.indentation`.
+    """
+
+    OPENS = 1  # It starts a line, deeper than the owner's.
+    NEXT_ITEM = 2  # It starts a line, in the list's column.
+    ENDS = 3  # It starts no line as deep as the list.
+    CLOSES = 4  # After a list, it starts no line deeper than the owner's.
+    STAYS_EMPTY = 5  # Likewise, in place of a list.
+    ALIGNED = 6  # It starts no line but in the owner's column.
+
+
 class Action(IntEnum):
     """What an edge into `FINAL` makes of the values that its rule has read."""
 

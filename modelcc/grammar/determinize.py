@@ -32,6 +32,7 @@ class _Thread(NamedTuple):
     hungry: bool = False  # Inside a `Consuming` that has no text yet.
     silent: int = 0
     waiting: tuple[Parameter, ...] = ()
+    gap: int = -1
 
 
 _Label = tuple[Step, int, int, Any, str, int]
@@ -96,8 +97,8 @@ def _read(read: x.Read, thread: _Thread) -> Iterator[tuple[_Label, _Thread]]:
     elif not thread.silent:
         gap, entered = thread.skippings[thread.entered - 1], len(thread.skippings)
         yield (
-            (*read.label, gap),
-            thread._replace(rest=thread.rest[1:], entered=entered, hungry=False),
+            (*read.label, gap if thread.gap < 0 else thread.gap),
+            thread._replace(rest=thread.rest[1:], entered=entered, hungry=False, gap=-1),
         )
 
 
@@ -110,6 +111,8 @@ def _expand(node: x.Expression, rest: tuple[x.Expression, ...], thread: _Thread)
             return [go(rest=(option, *rest)) for option in node.options]
         case x.Loop():
             return [go(rest=(node.body, node, *rest)), go(rest=rest)]
+        case x.Gap():
+            return [go(rest=rest, gap=node.skipping)]
         case x.Weigh():
             return [go(rest=rest, waiting=(*thread.waiting, node.parameter))]
         case x.Consuming():

@@ -62,6 +62,13 @@ class Spaced(Expression):
         self.body = body
 
 
+class Gap(Expression):
+    """Gives the skipping before the next token."""
+
+    def __init__(self, skipping: int) -> None:
+        self.skipping = skipping
+
+
 class Weigh(Expression):
     """Multiplies in a parameter."""
 

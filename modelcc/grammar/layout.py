@@ -4,8 +4,8 @@ import re
 from typing import Any, NamedTuple
 
 from modelcc.grammar import expressions as x
-from modelcc.grammar.data import NO_SLOT, Slot, Step
-from modelcc.grammar.symbols import FreeOrder, Symbols
+from modelcc.grammar.data import NO_SLOT, Guard, Slot, Step
+from modelcc.grammar.symbols import Block, FreeOrder, Symbols
 from modelcc.model.annotations import LineEnd, Part, optional
 from modelcc.model.records import (
     Collection,
@@ -18,6 +18,7 @@ from modelcc.model.records import (
     Shape,
     Token,
     Union,
+    is_indented,
     shapes_in,
     undelimited,
 )
@@ -76,7 +77,15 @@ class Layout:
             body = [self.unit(anchor, skipping) for anchor in self.anchors]
         prefix = _delimiters(definition.prefix, self._symbols, skipping, name)
         suffix = _delimiters(definition.suffix, self._symbols, skipping, name)
+        if definition.suffix and any(self._symbols.has_block(m.shape) for m in definition.members):
+            suffix = _aligned(suffix, self._symbols.across_lines(skipping))
         return x.Sequence(prefix, *body, suffix)
+
+    def block(self, block: Block) -> x.Expression:
+        member = next(found for found in self._definition.members if found.name == block.member)
+        lists = [found for found in shapes_in(member.shape) if isinstance(found, Collection)]
+        shape = next(s for s in lists if s.is_indented and s.container is block.container)
+        return self._member(member).lines(shape, block.skipping)
 
     def unit(self, anchor: Member, skipping: int) -> x.Expression:
         """A member that does not float, with the members that float around and inside it."""
@@ -94,7 +103,12 @@ class Layout:
 
     def _member(self, member: Member) -> "_MemberLayout":
         is_required = member.name == self._required
-        return _MemberLayout(self._definition.cls, member, self._slots, self._symbols, is_required)
+        layout = _MemberLayout(
+            self._definition.cls, member, self._slots, self._symbols, is_required
+        )
+        earlier = self._definition.members[: self._definition.members.index(member)]
+        layout.follows_block = any(self._symbols.has_block(found.shape) for found in earlier)
+        return layout
 
 
 class _MemberLayout:
@@ -106,12 +120,18 @@ class _MemberLayout:
         self._slots = slots
         self._symbols = symbols
         self._where = f"{cls.__name__}.{member.name}"
+        self.follows_block = False  # Then it stands in line with its owner, as an `else` does.
         self._absent = self._weigh("absent") if member.optional and not required else x.IMPOSSIBLE
 
     def whole(self, skipping: int, floats: list[_Float]) -> x.Expression:
         present = self._shape(self._member.shape, skipping, None, floats)
+        if self.follows_block and not isinstance(self._member.shape, Collection):
+            present = _aligned(present, self._symbols.across_lines(skipping))
         if not self._member.optional:
             return present
+        if is_indented(self._member.shape):
+            no_block = _guard(Guard.STAYS_EMPTY, self._symbols.across_lines(skipping))
+            return x.Choice(x.Consuming(present), x.Sequence(no_block, self._absent))
         # With no delimiters to vanish, an absent list leaves its one gap where it would stand.
         gap = _at(floats, "within") if isinstance(self._member.shape, Collection) else []
         if not gap:
@@ -149,6 +169,8 @@ class _MemberLayout:
                 return body if inside == skipping else x.Spaced(inside, body)
             case Union():
                 return x.Choice(*(self._shape(arm, skipping, container, []) for arm in shape.arms))
+            case Collection(is_indented=True):
+                return self._indented(shape, skipping)
             case Collection():
                 return self._collection(shape, skipping, floats)
         value = self._value(shape, skipping, self._slot(container))
@@ -172,7 +194,36 @@ class _MemberLayout:
     def _item(self, shape: Collection, skipping: int) -> tuple[x.Count, x.Expression]:
         count = x.Count(shape.minimum, shape.maximum, self._weigh("more"))
         item = self._shape(shape.item, skipping, shape.container, [])
+        if self.follows_block and not shape.is_indented:
+            item = _aligned(item, self._symbols.across_lines(skipping))
         return count, x.Sequence(count, x.Consuming(item))
+
+    def _indented(self, shape: Collection, skipping: int) -> x.Expression:
+        loose = self._symbols.across_lines(skipping)
+        block = self._symbols.requests(
+            Block(self._cls, skipping, self._member.name, shape.container)
+        )
+        lines = (
+            _guard(Guard.OPENS, loose),
+            x.Gap(loose),
+            x.Read(Step.RULE, block),
+            _guard(Guard.CLOSES, loose),
+        )
+        return x.Choice(
+            x.Sequence(*lines), x.Sequence(_guard(Guard.STAYS_EMPTY, loose), self._no_items(shape))
+        )
+
+    def lines(self, shape: Collection, skipping: int) -> x.Expression:
+        """The items of an indented list, for a rule of their own."""
+        loose, (count, item) = self._symbols.across_lines(skipping), self._item(shape, skipping)
+        separator = self._delimiters(shape.separator, skipping)
+        return x.Sequence(
+            item,
+            x.Loop(x.Sequence(separator, _guard(Guard.NEXT_ITEM, loose), x.Gap(loose), item)),
+            x.maybe(separator) if shape.trailing else x.NOTHING,
+            x.Close(count, x.IMPOSSIBLE, self._weigh("present"), self._weigh("stop")),
+            _guard(Guard.ENDS, loose),
+        )
 
     def _collection(self, shape: Collection, skipping: int, floats: list[_Float]) -> x.Expression:
         count, item = self._item(shape, skipping)
@@ -205,6 +256,15 @@ class _MemberLayout:
 
     def _delimiters(self, parts: tuple[Part, ...], skipping: int) -> x.Expression:
         return _delimiters(parts, self._symbols, skipping, self._where)
+
+
+def _guard(guard: Guard, skipping: int) -> x.Expression:
+    return x.Read(Step.NOTHING, guard, value=skipping)
+
+
+def _aligned(body: x.Expression, skipping: int) -> x.Expression:
+    on_a_line = x.Sequence(_guard(Guard.ALIGNED, skipping), x.Gap(skipping), x.Consuming(body))
+    return x.Choice(on_a_line, x.Silent(body))
 
 
 def _gap(floats: list[_Float], separator: x.Expression) -> x.Expression:

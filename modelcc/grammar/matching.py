@@ -11,8 +11,8 @@ from attrs import NOTHING
 from modelcc.grammar.data import FINAL, START, Action, Blueprint, Edge, Grammar, Literal, Step
 from modelcc.model.fields import fields_of
 from modelcc.model.labelled import Tree
-from modelcc.model.records import Member, Token, Written
-from modelcc.model.tree import CONTAINERS, is_element, items_of
+from modelcc.model.records import Delimited, Elements, Member, Token, Written
+from modelcc.model.tree import CONTAINERS, children, is_element, items_of
 
 
 class Match(NamedTuple):
@@ -20,6 +20,8 @@ class Match(NamedTuple):
 
     tokens: int
     steps: tuple[tuple[Edge, Any], ...]
+    value: Any = None
+    is_added: bool = False  # It is a pair of brackets that `value` does not have.
 
     def edges(self) -> Iterator[tuple[Edge, Any]]:
         """All of them, at any depth, in the order of the text."""
@@ -44,14 +46,31 @@ _Request: TypeAlias = tuple[int, Any, bool]  # A rule, a value, and whether to r
 _Search: TypeAlias = Generator[_Request, Match | None, Match | None]
 
 
+class _Bracketed(NamedTuple):
+    element: Any
+
+
+class _Bare(NamedTuple):
+    """An element inside added brackets, which needs no more."""
+
+    element: Any
+
+
 class Matcher:
     """Of several ways, it takes one with the fewest tokens.
+
+    It may add the model's round `brackets`: where priorities make them "needed", or around "all"
+    operands that hold elements.
 
     Attributes:
         misfit: After a failure, the innermost value that fitted nowhere.
     """
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: Grammar, brackets: str = "") -> None:
+        self._brackets = brackets
+        self.bracket_classes = {
+            b.definition.cls for b in grammar.elements if brackets and _is_bracket(b)
+        }
         self._grammar = grammar
         self._outgoing: list[dict[int, list[Edge]]] = [{} for _ in grammar.rules]
         self._builds = [
@@ -63,13 +82,14 @@ class Matcher:
                 outgoing.setdefault(edge.source, []).append(edge)
         self._keywords = {t.text for t in grammar.terminals if isinstance(t, Literal)}
         self.misfit: Any = None
+        self._top: Any = None
 
     def match(self, root: Any) -> Match | None:
         """Searches call each other through this loop, so that depth costs no recursion."""
         known: dict[tuple[int, int, bool], Match | None] = {}
         tried: dict[int, tuple[Any, bool]] = {}
         stack: list[tuple[_Request, _Search]] = [((0, root, False), self._root(root))]
-        answer = None
+        answer, self._top = None, root
         while stack:
             (rule, value, is_empty), search = stack[-1]
             try:
@@ -82,7 +102,8 @@ class Matcher:
             key = request[0], id(request[1]), request[2]
             stack += [] if key in known else [(request, self._rule(*request))]
             answer = known.setdefault(key, None)
-        self.misfit = next((value for value, fits in tried.values() if not fits), root)
+        misfits = (value for value, fits in tried.values() if not fits)
+        self.misfit = next((v for v in misfits if not isinstance(v, _Bare | _Bracketed)), root)
         return answer
 
     def _root(self, value: Any) -> _Search:
@@ -97,10 +118,40 @@ class Matcher:
         for edge in edges:
             if is_empty in (None, edge.step == Step.EMPTY):
                 inner = yield edge.symbol, value, edge.step == Step.EMPTY
-                found += [Match(inner.tokens, ((edge, inner),))] if inner else []
+                found += [Match(inner.tokens, ((edge, inner),), value)] if inner else []
         return min(found, key=lambda match: match.tokens, default=None)
 
     def _rule(self, rule: int, value: Any, is_empty: bool) -> _Search:
+        if isinstance(value, _Bracketed):
+            return (yield from self._in_brackets(rule, value))
+        if isinstance(value, _Bare):
+            return (yield from self._as_it_is(rule, value.element, is_empty))
+        plain = yield from self._as_it_is(rule, value, is_empty)
+        may_add = self.bracket_classes and not is_empty and type(value) not in self.bracket_classes
+        if may_add and (
+            plain is None
+            or (self._brackets == "all" and value is not self._top and children(value))
+        ):
+            return (yield from self._in_brackets(rule, _Bracketed(value))) or plain
+        return plain
+
+    def _in_brackets(self, rule: int, wanted: "_Bracketed") -> _Search:
+        blueprints = self._grammar.elements
+        for edge in self._outgoing[rule].get(START, ()):
+            is_bracket = edge.action == Action.PASS and _is_bracket(blueprints[edge.element])
+            if is_bracket and edge.consumes and (inner := (yield edge.symbol, wanted, False)):
+                return Match(inner.tokens, ((edge, inner),), wanted.element)
+        for element in (number for number in self._builds[rule] if _is_bracket(blueprints[number])):
+            fields = {blueprints[element].definition.members[0].name: _Bare(wanted.element)}
+            if found := (
+                yield from self._members(
+                    rule, element, _Slots(blueprints[element], fields, None), False
+                )
+            ):
+                return found._replace(is_added=True)
+        return None
+
+    def _as_it_is(self, rule: int, value: Any, is_empty: bool) -> _Search:
         blueprints = self._grammar.elements
         passes = [e for e in self._outgoing[rule].get(START, ()) if e.action == Action.PASS]
         passes = [edge for edge in passes if _fields(blueprints[edge.element], value) is not None]
@@ -110,7 +161,7 @@ class Matcher:
                 found.append(
                     (
                         yield from self._members(
-                            rule, element, _Slots(blueprints[element], fields), is_empty
+                            rule, element, _Slots(blueprints[element], fields, value), is_empty
                         )
                     )
                 )
@@ -138,7 +189,7 @@ class Matcher:
                     )
                     heappush(heap, (tokens, next(numbers), place, trail))
             elif place.state == FINAL and slots.are_read(place.read) and place.has_text != is_empty:
-                return Match(tokens, _unwound(trail))
+                return Match(tokens, _unwound(trail), slots.owner)
             else:
                 for edge in self._outgoing[place.rule].get(place.state, ()):
                     if (
@@ -169,10 +220,10 @@ class Matcher:
         if edge.step in (Step.RULE, Step.EMPTY):
             inner = yield edge.symbol, values[index], edge.step == Step.EMPTY
             return [(inner.tokens, following._replace(read=read), inner)] if inner else []
-        fits = edge.step == Step.NOTHING or self._fits(edge, values[index])
+        fits = edge.step == Step.NOTHING or self.fits(edge, values[index], slots.owner)
         return [(edge.consumes, following._replace(read=read), values[index])] if fits else []
 
-    def _fits(self, edge: Edge, value: Any) -> bool:
+    def fits(self, edge: Edge, value: Any, owner: Any) -> bool:
         terminal = self._grammar.terminals[edge.symbol]
         if not isinstance(terminal, Token):
             return isinstance(value, bool) == isinstance(edge.value, bool) and bool(
@@ -192,6 +243,17 @@ class Matcher:
             return bool(terminal.parse(text) == value)
         except ValueError:
             return False
+
+
+def _is_bracket(blueprint: Blueprint) -> bool:
+    definition = blueprint.definition
+    if len(definition.members) != 1 or definition.members[0].reference or blueprint.is_quoted:
+        return False
+    shape, prefix, suffix = definition.members[0].shape, definition.prefix, definition.suffix
+    if isinstance(shape, Delimited):
+        prefix, suffix = prefix + shape.prefix, shape.suffix + suffix
+        shape = shape.inner
+    return isinstance(shape, Elements) and (prefix, suffix) == (("(",), (")",))
 
 
 def text_of(value: Any) -> str:
@@ -231,7 +293,8 @@ def _fields(blueprint: Blueprint, value: Any) -> dict[str, Any] | None:
 class _Slots:
     """The values that each slot has to take. `NOTHING` is a list that is there, but empty."""
 
-    def __init__(self, blueprint: Blueprint, fields: dict[str, Any]) -> None:
+    def __init__(self, blueprint: Blueprint, fields: dict[str, Any], owner: Any) -> None:
+        self.owner = owner
         self.values: list[list[Any]] = [[] for _ in blueprint.slots]
         self._may_skip = [False] * len(blueprint.slots)
         cls = blueprint.definition.cls

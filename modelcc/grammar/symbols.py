@@ -18,6 +18,8 @@ from modelcc.model.records import (
     Skip,
     Token,
     Union,
+    classes_in,
+    is_indented,
     shapes_in,
 )
 
@@ -60,12 +62,22 @@ class FreeOrder(NamedTuple):
     is_quoted: bool = False
 
 
+class Block(NamedTuple):
+    """The items of an indented list."""
+
+    cls: type
+    skipping: int
+    member: str
+    container: type
+    is_quoted: bool = False
+
+
 class Symbols:
     def __init__(self, model: Model, skip: Skip) -> None:
         self.model = model
         self.skippings: Numbering[Skipping] = Numbering()
         self.terminals: Numbering[Terminal] = Numbering()
-        self.requests: Numbering[Wanted | FreeOrder] = Numbering()
+        self.requests: Numbering[Wanted | FreeOrder | Block] = Numbering()
         self.terminals(EndOfInput())
         uses_newline = any(_has_newline(_parts(d)) for d in model.definitions.values())
         default = Skipping(skip, keeps_lines=uses_newline)
@@ -82,6 +94,16 @@ class Symbols:
     def inside(self, skip: Skip | None, outer: int) -> int:
         """The skipping inside a class or member."""
         return outer if skip is None else self.skippings(Skipping(skip))
+
+    def across_lines(self, skipping: int) -> int:
+        """The same skipping, but not stopping at a line end."""
+        return self.skippings(self.skippings.values[skipping]._replace(keeps_lines=False))
+
+    def has_block(self, shape: Shape) -> bool:
+        """Whether it is an indented list, or always an element that has one."""
+        held = [self.model.definitions[cls] for cls in classes_in(shape)]
+        has_own = [any(is_indented(m.shape) for m in definition.members) for definition in held]
+        return is_indented(shape) or (bool(held) and all(has_own))
 
     def literal(self, text: str, skipping: int, where: str) -> int:
         regexes, keeps_lines = self.skippings.values[skipping]

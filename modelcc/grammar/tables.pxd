@@ -15,6 +15,7 @@ cdef struct Edge:
     int owner
     int tail
     char step
+    char guard
     char action
     char extends
     char has_constant
@@ -58,6 +59,8 @@ cdef class Tables:
     cdef dict _rows
 
     cdef int _add_edge(self, int number, object record, int start, double cost) except -1
+    cpdef int rule_of(self, int edge) except -1
+    cpdef bint reads_item(self, int edge) except -1
     cpdef list silent_edges(self, int state)
     cdef int _row(self, object terminals) except -1
     cdef uint64_t _summary(self, int row) noexcept

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from bisect import bisect_right
 from typing import Any
 
 import cython
@@ -82,6 +83,8 @@ class Tables:
         elif record.step <= Step.EMPTY:
             self.edges[number].symbol = self.terminal_count + record.symbol
         self.edges[number].gap = record.gap
+        if record.step == Step.NOTHING and record.symbol:
+            self.edges[number].guard, self.edges[number].gap = record.symbol, record.value
         self.edges[number].slot = record.slot
         self.edges[number].element = record.element
         self.edges[number].owner = record.owner
@@ -99,6 +102,20 @@ class Tables:
             self.edges[number].target,
             math.exp(-self.edges[number].cost),
         )
+
+    def rule_of(self, edge: int) -> int:
+        """The symbol of the rule that an edge is in."""
+        return self.terminal_count + bisect_right(self.starts, self.edges[edge].source) - 1
+
+    def reads_item(self, edge: int) -> bool:
+        """Whether an edge reads an element into a list."""
+        found = self.edges[edge]
+        if found.slot < 0 or found.symbol < self.terminal_count or found.source < self.starts[1]:
+            return False
+        if found.owner < 0:  # All of a grammar file's children are in lists.
+            return self.records[edge].action != Action.PASS
+        blueprint = self.grammar.elements[found.owner]
+        return blueprint.slots[found.slot].container is not None and not blueprint.is_quoted
 
     def silent_edges(self, state: int) -> list[tuple[int, int, int]]:
         """Each edge that needs no text, its target, and the final state of the rule it reads."""

@@ -45,6 +45,7 @@ class pattern(Annotation):
         keywords: Whether the token may be spelled like a literal of the language.
         every_length: Whether each length that the regex matches is a token.
         learn: Whether `fit` learns which texts the token takes.
+        format: Makes a text from the value, for `unparse`, where it cannot guess one.
     """
 
     on_class = on_member = True
@@ -58,12 +59,14 @@ class pattern(Annotation):
         keywords: bool = True,
         every_length: bool = False,
         learn: bool = False,
+        format: Callable[[Any], str] | None = None,
     ) -> None:
         self.source = source
         self.convert = convert
         self.keywords = keywords
         self.every_length = every_length
         self.learn = learn
+        self.format = format
 
 
 class prefix(Annotation):
@@ -284,6 +287,10 @@ class _free_order(Annotation):
     on_class = True
 
 
+class _indented(Annotation):
+    on_member = True
+
+
 class _abstract(Annotation):
     on_class = True
     inherited = False
@@ -295,6 +302,9 @@ class _omit(Annotation):
 
 free_order = _free_order()
 """Lets a class's members come in any order, each list unbroken."""
+
+indented = _indented()
+"""Starts each item of a list on a line of its own, in one column, deeper than its owner's line."""
 
 abstract = _abstract()
 """Makes a class a choice between its subclasses, even though it has members."""

@@ -34,7 +34,7 @@ from modelcc.model.records import (
 
 # Annotations that pass from a union or a list to the types inside it.
 _FOR_VALUES = (a.pattern, a.priority, type(a.reference))
-_FOR_LISTS = (a.separator, a.repeat)
+_FOR_LISTS = (a.separator, a.repeat, type(a.indented))
 _FOR_THE_WHOLE_MEMBER = (
     *(a.position, a.probability, a.flag, a.arc_table, hooks.Function, hooks.fold),
     *map(type, (a.omit, a.key, a.head, hooks.unread)),
@@ -196,8 +196,15 @@ class MemberReader:
         bounds = last(hint.annotations, a.repeat) or a.repeat()
         if bounds.more is not None:
             self._declare("more", "stop", bounds.more)
+        is_indented = last(hint.annotations, type(a.indented)) is not None
         return Collection(
-            hint.type, item, separator.parts, separator.trailing, bounds.min, bounds.max
+            hint.type,
+            item,
+            separator.parts,
+            separator.trailing,
+            bounds.min,
+            bounds.max,
+            is_indented,
         )
 
     def _alternatives(self, hint: Hint) -> Shape:

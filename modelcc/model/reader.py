@@ -28,6 +28,7 @@ from modelcc.model.records import (
     Union,
     Written,
     classes_in,
+    is_indented,
     shapes_in,
     undelimited,
 )
@@ -214,6 +215,9 @@ def _check_positions(definition: Definition) -> None:
         if inside and not isinstance(undelimited(members[name].shape), Collection):
             problem = f"it is placed {min(inside)!r} {name}, which is not a list"
             raise ModelError(where, problem, 'use "before" or "after"')
+        if is_indented(member.shape) or (inside and is_indented(members[name].shape)):
+            problem = "an indented list cannot float, nor have a member float in it"
+            raise ModelError(where, problem, "make that member a kind of item instead")
 
 
 def _check_no_prefer_cycle(definitions: dict[type, Definition]) -> None:

@@ -49,6 +49,7 @@ class Token(NamedTuple):
     description: str = ""
     learn: str = ""  # The class or member whose texts `fit` learns.
     weigh: Callable[[str], float] | None = None  # The cost of a text, once it has.
+    format: Callable[[Any], str] | None = None
 
 
 class Constant(NamedTuple):
@@ -86,6 +87,7 @@ class Collection(NamedTuple):
     trailing: bool = False
     minimum: int = 0
     maximum: int | None = None
+    is_indented: bool = False
 
 
 class Delimited(NamedTuple):
@@ -220,3 +222,7 @@ def undelimited(shape: Shape) -> Shape:
     while isinstance(shape, Delimited):
         shape = shape.inner
     return shape
+
+
+def is_indented(shape: Shape) -> bool:
+    return any(isinstance(inner, Collection) and inner.is_indented for inner in shapes_in(shape))

@@ -99,7 +99,7 @@ def pattern_token(declared: pattern, hints: Sequence[Any], name: str, where: str
             problem = f"there is no standard way to make a {type_name(unknown)} from text"
             raise ModelError(where, problem, "say how with pattern(..., convert=function)")
     token = Token(name, source, declared.convert, parse, declared.keywords, declared.every_length)
-    return token._replace(learn=where) if declared.learn else token
+    return token._replace(learn=where if declared.learn else "", format=declared.format)
 
 
 def type_name(hint: Any) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from modelcc.engine.parse import Language, Parse
 from modelcc.errors import ParseError
+from modelcc.grammar.data import Step
 from modelcc.limits import Budget
 from modelcc.predict.generator import Generator
 from modelcc.predict.prefix import Prefix, Start
@@ -31,7 +32,7 @@ class _Random:
 class Oracle:
     def __init__(self, language: Language, semantics: Semantics, beam: int | None) -> None:
         self._language, self._semantics, self._beam = language, semantics, beam
-        self._generator = Generator(language.grammar, language.limits)
+        self.generator = Generator(language.grammar, language.limits)
 
     def prefix(self, text: str, known: list[Any]) -> Prefix[Any]:
         semantics = self._semantics
@@ -41,8 +42,9 @@ class Oracle:
             or self._language.has_filters
             or self._language.table_uses
         )
-        accepts = partial(self._accepts, known) if may_reject else None
-        return Start[Any](self._generator, known, accepts).prefix(text)
+        has_guards = any(e.step == Step.NOTHING and e.symbol for e in self.generator.tables.records)
+        accepts = partial(self._accepts, known) if may_reject or has_guards else None
+        return Start[Any](self.generator, known, accepts).prefix(text)
 
     def sample(self, seed: int | None, most_tokens: int, known: list[Any]) -> Any:
         dice, budget = _Random(seed), Budget(self._language.limits)
@@ -57,7 +59,7 @@ class Oracle:
 
     @cached_property
     def _sampler(self) -> Sampler:
-        return Sampler(self._generator)
+        return Sampler(self.generator)
 
     def _forest(self, known: list[Any], text: str) -> Forest[Any]:
         parse = Parse(self._language, window(text, references=self._semantics.references), True)

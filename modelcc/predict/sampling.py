@@ -9,7 +9,7 @@ from typing import Any
 from modelcc.engine.parse import Parse
 from modelcc.errors import ModelError, ParseError
 from modelcc.forest.store import Store
-from modelcc.grammar.data import LineBreak, Literal
+from modelcc.grammar.data import Edge, Guard, LineBreak, Literal, Step
 from modelcc.model.records import Token
 from modelcc.model.tree import span_of
 from modelcc.predict.generator import Generator
@@ -53,6 +53,11 @@ class Sampler:
         draft.set_up()
         return draft.root
 
+    def text(self, dice: Dice, most_tokens: int) -> str | None:
+        """A sentence of the grammar alone, or `None` if this draw is too long."""
+        parse = self._drawn(dice, most_tokens)
+        return parse.text if parse else None
+
     @cached_property
     def _options(self) -> dict[int, tuple[list[tuple[int, int, int]], list[float]]]:
         """For each unknown, its terms and their weights, those that end soonest first."""
@@ -95,6 +100,7 @@ class Sampler:
             record = self._tables.records[edge]
             writer.gap = record.gap if record.consumes and has_text else writer.gap
             has_text = has_text or record.consumes
+            writer.mind(record)
             if inner == one:
                 node = writer.store.extended(
                     node, edge, writer.token(record.symbol) if record.consumes else 0
@@ -103,7 +109,7 @@ class Sampler:
                 callers.append((edge, unknown, node, has_text))
                 unknown, node, has_text = inner, 0, False
         text = window("".join(writer.pieces), references=self._generator.semantics.references)
-        parse = Parse.of_store(self._language, text, writer.store)
+        parse = Parse.of_store(self._language, text, writer.store, is_lenient=False)
         parse.root = node
         return parse
 
@@ -119,13 +125,25 @@ class _Writer:
         )
         self.store = Store(generator.tables, None, False)
         self.pieces: list[str] = []
-        self.count = self.gap = self._length = 0
+        self.count = self.gap = self._length = self._depth = 0
+        self._starts_line = False
+
+    def mind(self, edge: Edge) -> None:
+        """Follows the guards of indented lists."""
+        guard = edge.symbol if edge.step == Step.NOTHING else 0
+        self._depth += (guard == Guard.OPENS) - (guard == Guard.ENDS)
+        self._starts_line |= guard in (Guard.OPENS, Guard.NEXT_ITEM, Guard.ENDS)
 
     def token(self, number: int) -> int:
         terminal, after = self._grammar.terminals[number], self._length
         if not isinstance(terminal, Literal | Token | LineBreak):
             return 0
-        if self.pieces and self.pieces[-1] != "\n" and not isinstance(terminal, LineBreak):
+        is_new_line = not self.pieces or self.pieces[-1] == "\n"
+        if (self._starts_line or is_new_line) and not isinstance(terminal, LineBreak):
+            self._depth *= bool(self.pieces)  # A list that starts the text stays at the margin.
+            self._write("\n" * (not is_new_line) + "  " * self._depth)
+            self._starts_line = False
+        elif not isinstance(terminal, LineBreak):
             self._write(self._space())
         origin = self.store.add_origin(after, self._length)
         self.count += 1

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -92,7 +93,8 @@ class Draft:
         if bindings:
             self._bind(bindings)
         if self.outline.waiting:
-            self._finish()
+            with suppress(Exception) if parse.is_lenient else nullcontext():
+                self._finish()
 
     def _declare(self) -> int:
         """Notes the scope inside each element, and declares the element in the one around it."""

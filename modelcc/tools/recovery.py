@@ -1,0 +1,116 @@
+"""Every error in a text, and what could be read around them."""
+
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from attrs import frozen
+
+from modelcc.engine.parse import Language, Parse
+from modelcc.errors import AmbiguityError, ParseError
+from modelcc.forest.outline import Outline
+from modelcc.limits import collector_paused
+from modelcc.model.tree import span_of
+from modelcc.semantics.drafts import Draft, Tally
+from modelcc.semantics.roles import Semantics
+from modelcc.semantics.scopes import Known
+from modelcc.semantics.summaries import Summaries
+from modelcc.text import Span
+from modelcc.tools.damage import Marker, damaged_at
+from modelcc.tools.repairs import Repairer
+
+T = TypeVar("T", covariant=True)
+
+
+@frozen
+class Recovery(Generic[T]):
+    """Attributes:
+    root: What could be parsed, with a `Damaged` for each part that could not; `None` if nothing.
+    errors: All of them, in the order of the text. With none, `root` is what `parse` gives.
+    """
+
+    root: T | None
+    errors: list[ParseError]
+
+
+def recover(
+    language: Language,
+    semantics: Semantics,
+    window: Span,
+    known: list[Any],
+    parse: Callable[[], Any],
+) -> Recovery[Any]:
+    """`parse` reads the text in the usual way."""
+    refusal = None
+    repairer = None if language.table_uses else Repairer(language, window)
+    if repairer is None or not repairer.damage:
+        try:
+            return Recovery(parse(), [])
+        except ParseError as error:
+            refusal = error
+    repairer = repairer or Repairer(language, window)
+    if repairer.root < 0:
+        return Recovery(None, [damage.error for damage in repairer.damage])
+    repaired = Parse.of_store(language, window, repairer.store)
+    repaired.root = repairer.root
+    with collector_paused():
+        root, errors = _salvaged(repaired, repairer, semantics, known)
+    if refusal and (not errors or isinstance(refusal, AmbiguityError)):
+        errors.append(refusal)
+    return Recovery(root, sorted(errors, key=lambda error: error.offset))
+
+
+def _salvaged(
+    parse: Parse, repairer: Repairer, semantics: Semantics, known: list[Any]
+) -> tuple[Any, list[ParseError]]:
+    errors = []
+    if parse.language.has_filters and parse.is_ambiguous:
+        try:
+            parse.apply_filters(parse.graph())
+        except ParseError as error:
+            errors.append(error)
+    if semantics.is_trivial:
+        root = parse.build(parse.root, outline := Outline())
+        outline.close()
+    else:
+        draft = Draft(parse, semantics, Known(known, semantics), parse.root)
+        root, outline = draft.root, draft.outline
+        # In an ambiguous text the faults of one tree need not be errors.
+        faults = _link_errors(draft, repairer, parse.window)
+        faults += [] if faults or repairer.damage else _hook_errors(draft)
+        errors += [] if parse.is_ambiguous else faults
+    marker = Marker(outline, parse.window)
+    errors += map(marker.marked, repairer.damage)
+    marker.apply()
+    return root, errors
+
+
+def _link_errors(draft: Draft, repairer: Repairer, window: Span) -> list[ParseError]:
+    """A name that stands in damaged text may have been declared there, and is no further error."""
+    lost = " ".join(window.part(damage.start, damage.end).text for damage in repairer.damage)
+    errors = [draft.clash(*pair)() for pair in draft.clashes]
+    for site in (site for site in draft.sites if site.fault):
+        place = span_of(site.name)
+        errors += [site.fault()] if site.fault and not (place and place.text in lost) else []
+        if place:
+            draft.put(site, damaged_at(place))
+    return errors
+
+
+def _hook_errors(draft: Draft) -> list[ParseError]:
+    """An element is not judged if one inside it has failed, since its hooks may rely on that."""
+    errors, spoilt = [], set[int]()
+    with Summaries().in_use():
+        for site in draft.sites:
+            if (
+                len(site.candidates) == 1
+                and not draft.judge_site(site, tally := Tally())
+                and tally.fault
+            ):
+                errors.append(tally.fault())
+                spoilt.add(site.owner)
+        for index in draft.outline.children_first() if draft.is_settled() else ():
+            if index not in spoilt and not draft.judge(index, tally := Tally()) and tally.fault:
+                errors.append(tally.fault())
+                spoilt.add(index)
+            spoilt.update([draft.outline.entry(index)[1]] if index in spoilt else [])
+    return errors
