@@ -38,6 +38,8 @@ def train(
         fail("training needs PyTorch; run pip install 'modelcc[train]'")
     try:
         training.train(found, _read(treebanks), seed, report)
+        if found.train_more:
+            found.train_more(treebanks, found.directory)
     except TreebankError as error:
         fail(error, BAD_INPUT)
     except OSError as error:

@@ -1,3 +1,3 @@
 """Natural languages, each a `syntax` over the general model in `xbar`."""
 
-BUNDLED = ("english",)
+BUNDLED = ("english", "spanish", "portuguese", "french", "italian", "german")

@@ -16,13 +16,13 @@ from modelcc.languages.network import Array, Network
 from modelcc.languages.spelling import Piece
 from modelcc.languages.treebank import ROOT, Token
 
-THRESHOLD = 3e-4
+THRESHOLD = 2e-3
 """For a short sentence. It grows with the square of the length, to hold the chart's size."""
 
-# The network is overconfident. These are near the best for the likelihood of development sets.
-_ARC_TEMPERATURE, _TEMPERATURE = 1.3, 1.2
+# The network is overconfident. This makes the English development set far likelier.
+_TEMPERATURE = 1.7
 _SHORT = 5
-_HIGHEST_THRESHOLD = 0.03
+_HIGHEST_THRESHOLD = 0.05
 # Up to each of these lengths, a word keeps one more tag and head, however improbable, so that a
 # constraint leaves it a choice.
 _ROOMY = (8, 12)
@@ -30,20 +30,20 @@ _WIDENED_HEADS = 3  # For a word whose likeliest arc does not fit into a tree.
 # Beyond each word's best, a sentence keeps only so many tags and arcs. That bounds the chart where
 # the network has no opinion, as on a list of words.
 _SPARE_TAGS, _SPARE_ARCS = 25, 50
+_LIKELY_ROLE = 0.2  # An arc that is kept keeps such a role, however improbable the arc is.
 _LAST_RESORT = 1e-12
 _SPLIT_NAME = 0.1  # A name's words, read apart, say nothing that the name does not.
 _LOOSE_LINK = 0.01  # The same for a conjunction that is read inside its conjunct.
 
 _ARC_TABLES = ("subject", "preposition", "subordinator", "copula", "conjunct", "link", "dependent")
 _MINOR_TAGS = ("ADP", "SCONJ", "PART", "CCONJ", "DET", "PUNCT")
-_TAG_GROUPS = (
-    None,
-    ("ADP",),
-    ("ADP", "SCONJ", "PART"),
-    ("AUX",),
-    _MINOR_TAGS,
-    ("CCONJ",),
-)
+_TAG_GROUPS = {
+    "preposition": ("ADP",),
+    "subordinator": ("ADP", "SCONJ", "PART"),
+    "copula": ("AUX",),
+    "conjunction": ("CCONJ",),
+    "minor": _MINOR_TAGS,
+}
 
 HEADS = {
     "noun": ("NOUN", "PROPN", "PRON", "NUM", "SYM", "X"),
@@ -65,7 +65,7 @@ class Groups:
     def __init__(self, network: Network) -> None:
         member = [[roles.has_role(each, role) for role in _ROLES] for each in network.relations]
         self.roles = np.array(member, np.float32)
-        tags = [[group is None or tag in group for group in _TAG_GROUPS] for tag in network.tags]
+        tags = [[tag in group for group in _TAG_GROUPS.values()] for tag in network.tags]
         self.tags = np.array(tags, np.float32)
         self.heads = np.array([[tag in own for own in HEADS.values()] for tag in network.tags])
         columns = dict(zip(_ROLES, self.roles.T, strict=True))
@@ -76,9 +76,9 @@ class Groups:
         self.by_function = dict(zip(_FUNCTIONS, self.functions.T, strict=True))
 
 
-def softmax(scores: Array, temperature: float = _TEMPERATURE) -> Array:
+def softmax(scores: Array) -> Array:
     """Of each row."""
-    weights: Array = np.exp((scores - scores.max(1, keepdims=True)) / temperature)
+    weights: Array = np.exp((scores - scores.max(1, keepdims=True)) / _TEMPERATURE)
     weights /= weights.sum(1, keepdims=True)
     return weights
 
@@ -94,7 +94,7 @@ class Analysis:
         forms = [piece.form[:100] for piece in pieces]
         self.encoding = network.encode(forms)
         self._tags = softmax(self.encoding.tags)
-        self._arcs = softmax(self.encoding.arcs, _ARC_TEMPERATURE)
+        self._arcs = softmax(self.encoding.arcs)
         self._best_tags = [network.tags[tag] for tag in self._tags.argmax(1).tolist()]
         self._best_heads: list[int] = self._arcs.argmax(1).tolist()
         self._closing = roles.closing_start(forms, self._best_tags)
@@ -138,8 +138,8 @@ class Analysis:
         arcs = self._arcs[dependents, heads]
         relations = softmax(self._network.label(self.encoding, dependents, heads))
         shares = self._shares(dependents, heads, arcs, relations)
-        is_kept = (shares * arcs >= self._threshold) | (shares >= 0.2)
-        is_kept[-1] |= shares[-2] >= 0.2  # A link that is not outermost must have a place too.
+        is_kept = (shares * arcs >= self._threshold) | (shares >= _LIKELY_ROLE)
+        is_kept[-1] |= shares[-2] >= _LIKELY_ROLE  # A link may turn out not to be outermost.
         members = np.zeros((len(_ARC_TABLES) + 1, size, size))
         members[:-1, heads, dependents] = np.minimum(shares * arcs, 1) * is_kept
         members[-1, :, closing:] = np.maximum(self._arcs[closing:].T, self._threshold)
@@ -177,18 +177,21 @@ class Analysis:
 
     def _shares(self, dependents: Array, heads: Array, arcs: Array, relations: Array) -> Array:
         """The probability of each of `_ARC_TABLES`, given each arc."""
-        by_role = (relations @ self._groups.roles).T
-        tags = (self._tags @ self._groups.tags).T
+        role = dict(zip(_ROLES, (relations @ self._groups.roles).T, strict=True))
+        tag = dict(zip(_TAG_GROUPS, (self._tags @ self._groups.tags).T, strict=True))
         is_before = dependents < heads
-        shares = np.empty((len(_ARC_TABLES), len(arcs)))
-        shares[:4] = by_role[:4] * tags[:4, dependents] * is_before
-        shares[4] = by_role[4] * (1 - tags[4, heads]) * ~is_before
-        is_conjunct = np.bincount(dependents, arcs * shares[4], len(self.pieces))[heads]
         is_comma = np.array([piece.form in roles.COMMAS for piece in self.pieces])[dependents]
-        links = (by_role[5] * tags[5, dependents] + by_role[6] * is_comma) * is_before
-        shares[5] = links * (is_conjunct > self._threshold)
-        shares[6] = 1 - shares[:5].sum(0) - links * is_conjunct * (1 - _LOOSE_LINK)
-        return shares.clip(0)
+
+        def opening(name: str) -> Array:
+            share: Array = role[name] * tag[name][dependents] * is_before
+            return share
+
+        conjunct = role["conjunct"] * (1 - tag["minor"][heads]) * ~is_before
+        levels = [role["subject"] * is_before, *map(opening, _ARC_TABLES[1:4]), conjunct]
+        link = opening("conjunction") + role["punctuation"] * is_comma * is_before
+        in_conjunct = np.bincount(dependents, arcs * conjunct, len(self.pieces))[heads]
+        plain = 1 - sum(levels) - link * in_conjunct * (1 - _LOOSE_LINK)
+        return np.array([*levels, link * (in_conjunct > self._threshold), plain]).clip(0)
 
     def _functions(self, dependents: Array, weights: Array, relations: Array) -> dict[str, Array]:
         """The probability of each function, given that a word is some head's plain dependent."""

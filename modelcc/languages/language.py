@@ -65,6 +65,7 @@ class Language:
         anaphors: The pronouns that may have an antecedent, in lower case.
         epochs: How long the bundled network was trained.
         hooks: Gives the constraints and estimators that are written by hand.
+        train_more: Makes further files of the language from treebanks, in a directory.
     """
 
     directory: Path
@@ -72,6 +73,7 @@ class Language:
     anaphors: frozenset[str]
     epochs: int
     hooks: Callable[[], Syntax] = _nearest_antecedent
+    train_more: Callable[[list[Path], Path], None] | None = None
 
     def syntax(
         self,

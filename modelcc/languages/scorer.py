@@ -33,6 +33,7 @@ from modelcc.languages.treebank import ROOT
 # Dependency trees do not say how far a coordination reaches, so like goes with like.
 _UNLIKE_CONJUNCT = 0.05
 _REMEMBERED_SENTENCES = 16
+_RIGHTWARD = ("conj", "appos", "flat", "fixed", "goeswith")  # They always follow their head.
 _NONE: dict[int, tuple[Match, ...]] = {}
 
 
@@ -119,15 +120,20 @@ class Scorer:
         """What to add to the score of each relation, to rule out those that the place does."""
         key = arc.member, arc.holder, arc.word.__class__ is xbar.Punctuation
         if key not in self._masks:
-            groups, is_root = self._groups, np.array(self._network.relations) == "root"
-            allowed = groups.by_role.get(roles.MEMBERS.get(arc.member, ""))
-            allowed = groups.by_function.get(arc.holder, 1) if allowed is None else allowed
-            is_punctuation = groups.by_role["punctuation"] > 0
-            faults = (
-                1 - allowed + 2 * (is_punctuation != key[2]) + 4 * (is_root == bool(arc.member))
-            )
-            self._masks[key] = np.asarray(-1000 * faults, np.float32)
+            self._masks[key] = (-1000 * self._faults(*key)).astype(np.float32)
         return self._masks[key]
+
+    def _faults(self, member: str, holder: type, is_mark: bool) -> Array:
+        """Graded, so that a place with no fitting relation still gets a valid one."""
+        groups, relations = self._groups, [r.partition(":")[0] for r in self._network.relations]
+        allowed = groups.by_role.get(roles.MEMBERS.get(member, ""))
+        allowed = groups.by_function.get(holder, 1) if allowed is None else allowed
+        is_backward = np.isin(relations, _RIGHTWARD) & (member in ("modifiers", "links"))
+        is_invalid = is_backward | (np.isin(relations, "punct") != is_mark)
+        faults: Array = (
+            1 - allowed + 2 * is_invalid + 4 * (np.isin(relations, "root") == bool(member))
+        )
+        return faults
 
 
 def _numbers(analysis: Analysis, arcs: list[Arc], offset: int) -> list[int]:

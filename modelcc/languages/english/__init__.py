@@ -25,6 +25,14 @@ def _hooks() -> Syntax:
     return combined(agreement.syntax(), antecedents)
 
 
+def _count_frames(treebanks: list[Path], directory: Path) -> None:
+    from modelcc.languages.english.valence import FRAMES, train
+
+    path = directory / FRAMES.parent.name / FRAMES.name
+    path.parent.mkdir(exist_ok=True)
+    train.train(treebanks).save(path)
+
+
 LANGUAGE = Language(
     directory=Path(__file__).parent,
     spelling=Spelling(
@@ -43,5 +51,6 @@ LANGUAGE = Language(
     anaphors=frozenset(_ANAPHORS.split()),
     epochs=45,
     hooks=_hooks,
+    train_more=_count_frames,
 )
 syntax, parser, parse = LANGUAGE.syntax, LANGUAGE.parser, LANGUAGE.parse
