@@ -86,6 +86,6 @@ ROW = Row(
 )
 
 if __name__ == "__main__":
-    for seed in range(5):
+    for seed in range(100, 105):
         right, elsewhere, lost = score(clean(10_000), 100, seed)
         print(f"{right} of 100 on their lines, {elsewhere} elsewhere, {lost} statements lost")

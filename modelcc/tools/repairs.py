@@ -20,7 +20,7 @@ from modelcc.text import LINE_END, Span
 from modelcc.tools.damage import Damage, damaged_at
 
 _CONVINCING, _ENOUGH = 10, 2  # Tokens read after a repair.
-_SETS_BACK = 4
+_SETS_BACK = 12
 _MOST_LISTS = 12
 _WORD_OR_SIGN = re.compile(r"""\w+(?:\.\d+)?|"[^"\r\n]*"|'[^'\r\n]*'|\r\n|.""", re.DOTALL)
 _LAST_OF_LINE = re.compile(r"\S[ \t]*[\r\n]")
@@ -124,11 +124,10 @@ class Repairer:
             yield _Repair(last._replace(is_lax=True), failure, failure)
         yield from self._insertions(last, closers=True)
         if LINE_END.search(self._text, last.end, failure):
-            yield from chain.from_iterable(map(self._deletions, sets[1:2]))
-        # Without the last token of a line, the next line might be swallowed.
-        is_last = _LAST_OF_LINE.match(self._text, failure)
+            before = chain.from_iterable(map(self._deletions, sets[1:2]))
+            yield from (repair for repair in before if not self._closes_line(repair.start))
         ways = [self._deletions(last), self._insertions(last, closers=False)]
-        yield from chain(*(ways[::-1] if is_last else ways))
+        yield from chain(*(ways[::-1] if self._closes_line(failure) else ways))
         for earlier in sets[1:]:
             yield from self._deletions(earlier)
             yield from self._insertions(earlier, closers=None)
@@ -137,13 +136,19 @@ class Repairer:
                 resume = insertion.resume._replace(position=deletion.end)
                 yield deletion._replace(resume=resume, inserts=True)
 
+    def _closes_line(self, offset: int) -> bool:
+        """Without such a token, the next line might be swallowed."""
+        terminals = [self._language.grammar.terminals[t] for t in self._closing_terminals()]
+        is_closer = self._text[offset : offset + 1] in (getattr(t, "text", 0) for t in terminals)
+        return is_closer and bool(_LAST_OF_LINE.match(self._text, offset))
+
     def _deletions(self, before: _Set) -> Iterator[_Repair]:
         start = self._language.program.skip(self._characters, before.position)
         for found in (
             _WORD_OR_SIGN.match(self._text, start),
             _RUN_OF_SIGNS.match(self._text, start),
         ):
-            if found:
+            if found and (len(found[0]) == 1 or not self._closes_line(found.end() - 1)):
                 yield _Repair(before._replace(position=found.end()), start, found.end())
 
     def _insertions(self, before: _Set, closers: bool | None) -> Iterator[_Repair]:
