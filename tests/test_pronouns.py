@@ -53,6 +53,8 @@ def antecedents(root, cls=Pronoun):
         ("Mr. Darcy looked at Elizabeth. She laughed.", ["Elizabeth"]),
         ("The dogs chased the ball. They wanted it.", ["dogs", "ball"]),
         ("The woman thanked the man because he helped her.", ["man", "woman"]),
+        ("Mary bought a house. She liked it.", ["Mary", "house"]),
+        ("The doctor found a ball and took it.", ["ball"]),
         ("Ann left. She is a doctor.", ["Ann"]),
         ("The doctor said that she was tired.", ["doctor"]),
         ("When she arrived, Mary sat down.", ["Mary"]),

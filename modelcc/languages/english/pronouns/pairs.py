@@ -31,6 +31,7 @@ ANAPHORS = {
 """Each pronoun that takes an antecedent, with its index in `FAMILIES` and its form."""
 
 _COPULAS = frozenset({"is", "was", "are", "were", "'s", "re", "be", "been", "became"})
+_INFANTS = frozenset({"baby", "child", "infant"})
 # The data has too few passages with both a man and a woman, say, to teach how firm these are.
 _HOPELESS = ("gender", "thing")
 _FARTHEST_SENTENCE = 2  # The training data has no antecedent further back.
@@ -126,7 +127,8 @@ def _clash(token: Token, mention: Mention, family: str) -> str | None:
     if number == "plural" or (number == "plural?" and part != "PROPN"):
         return "number"
     if family == "it":
-        return "person" if kind == "person" or mention.gender else None
+        is_adult = kind == "person" and part == "NOUN" and token.lower not in _INFANTS
+        return "gender" if mention.gender or is_adult else "person" if kind == "person" else None
     if mention.gender:
         return "gender" if mention.gender != family else None
     if part == "PROPN":
