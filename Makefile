@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := MODELCC_COMPILE=no $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test bench build clean
 

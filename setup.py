@@ -19,6 +19,9 @@ DIRECTIVES = {
 # Debug information triples the build time and the size of a wheel.
 flags = [] if os.name == "nt" else ["-O3", "-g0"]
 sources = [path.with_suffix(".py") for path in sorted(Path("modelcc").rglob("*.pxd"))]
+# pip compiles from scratch on every install. The Makefile leaves that to its `build` target.
+if os.environ.get("MODELCC_COMPILE") == "no":
+    sources = []
 extensions = [
     Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=flags)
     for path in sources
