@@ -5,6 +5,7 @@ O(levels * tokens * log tokens), and memory is that of the table plus a few arra
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 from attrs import evolve, frozen
@@ -19,11 +20,18 @@ _FALLBACK_DISCOUNTS = (0.5, 1.0, 1.5)
 
 @frozen(eq=False)
 class _Counts:
-    """`contexts` and `entries` are a `Level`'s. `shorter` is each entry's index one level down."""
+    """`contexts` and `entries` are a `Level`'s.
+
+    Attributes:
+        occurrences: Of each entry, among all the tokens.
+        by_part: The same within each part.
+        shorter: Each entry's index one level down.
+    """
 
     contexts: Integers
     entries: Integers
     occurrences: Integers
+    by_part: Sequence[Integers]
     shorter: Integers
 
 
@@ -32,7 +40,7 @@ def estimate(
     columns: Sequence[Integers],
     size: int,
     *,
-    repeats: Integers | None = None,
+    parts: Sequence[Flags] = (),
     prune_from: int | None = None,
 ) -> BackoffTable:
     """The table for some tokens.
@@ -40,12 +48,14 @@ def estimate(
     Args:
         words: Each token's word, less than `size`.
         columns: Each token's chain of features; see `backoff`.
-        repeats: How many times each token counts, if not once.
+        parts: Sets of tokens that together hold them all. Each is counted and discounted by itself,
+            and the results are added. Adding first would turn a singleton that is in two parts
+            into a count of 2, and spoil the counts of counts.
         prune_from: The first level, from 0, that drops what occurred only once. The mass goes to
             the backoff weights, and the lower levels stay as they would be without pruning.
     """
     width = max(size, *(int(column.max(initial=0)) for column in columns)) + 1
-    counted = list(_count(words, columns, size, width, repeats))
+    counted = list(_count(words, columns, size, width, parts))
     levels: list[Level] = []
     kept: list[Flags] = []
     lower = np.array([1 / size])
@@ -53,7 +63,7 @@ def estimate(
         counts = counted.pop(0)
         pruning = prune_from is not None and len(levels) >= prune_from
         kept.append(counts.occurrences > (1 if pruning else 0))
-        adjusted = _adjust(counts, counted[0]) if counted else counts.occurrences
+        adjusted = _adjust(counts, counted[0]) if counted else counts.by_part
         levels.append(_interpolate(counts, adjusted, kept[-1], lower, size))
         lower = levels[-1].probabilities
     table = BackoffTable(levels, size, width)
@@ -73,7 +83,7 @@ def discounts(counts: Integers) -> Floats:
 
 
 def _count(
-    words: Integers, columns: Sequence[Integers], size: int, width: int, repeats: Integers | None
+    words: Integers, columns: Sequence[Integers], size: int, width: int, parts: Sequence[Flags]
 ) -> Iterator[_Counts]:
     rows = np.arange(len(words))
     context_of: Integers = np.zeros(len(words), np.int32)
@@ -88,22 +98,28 @@ def _count(
         entries, entry_of = group(pack(context_of, words[rows], size))
         shorter = np.empty(len(entries), below.dtype)
         shorter[entry_of] = below
-        occurrences = np.bincount(entry_of, None if repeats is None else repeats[rows])
-        yield _Counts(contexts, entries, occurrences.astype(entry_of.dtype), shorter)
+        occurrences = np.bincount(entry_of).astype(entry_of.dtype)
+        by_part = [np.bincount(entry_of[part[rows]], minlength=len(entries)) for part in parts]
+        yield _Counts(contexts, entries, occurrences, by_part or [occurrences], shorter)
 
 
-def _adjust(counts: _Counts, longer: _Counts) -> Integers:
+def _adjust(counts: _Counts, longer: _Counts) -> list[Integers]:
     """Each longer entry counts once. Occurrences with no longer context, at <s>, all count."""
-    repetitions = np.bincount(longer.shorter, longer.occurrences - 1, len(counts.entries))
-    return counts.occurrences - repetitions.astype(counts.occurrences.dtype)
+    adjusted = []
+    for own, above in zip(counts.by_part, longer.by_part, strict=True):
+        repetitions = np.bincount(longer.shorter, np.maximum(above - 1, 0), len(own))
+        adjusted.append(own - repetitions.astype(own.dtype))
+    return adjusted
 
 
 def _interpolate(
-    counts: _Counts, adjusted: Integers, kept: Flags, lower: Floats, size: int
+    counts: _Counts, by_part: Sequence[Integers], kept: Flags, lower: Floats, size: int
 ) -> Level:
     context_of = counts.entries // size
+    adjusted = reduce(np.add, by_part)
     totals = np.bincount(context_of, adjusted)
-    taken = np.where(kept, discounts(adjusted)[np.minimum(adjusted, 3)], adjusted)
+    taken = reduce(np.add, (discounts(part)[np.minimum(part, 3)] for part in by_part))
+    taken = np.where(kept, taken, adjusted)
     backoffs = np.bincount(context_of, taken) / totals
     probabilities = (adjusted - taken) / totals[context_of]
     probabilities += backoffs[context_of] * lower[counts.shorter]

@@ -49,14 +49,15 @@ class SplitTables:
         columns = text.columns(split.chain)
         tables = {}
         for value in bins(split):
-            repeats = _repeats(split, text.states, value)
+            parts = [text.states & mask == value & mask for mask in _masks(split)]
+            chosen = np.logical_or.reduce(parts)
             # A short text may never reach a state, which then gets the plain model.
-            rows = np.flatnonzero(repeats) if repeats.any() and not repeats.all() else slice(None)
+            rows = np.flatnonzero(chosen) if chosen.any() and not chosen.all() else slice(None)
             tables[value] = estimate(
                 text.words[rows],
                 [column[rows] for column in columns],
                 len(text.vocabulary),
-                repeats=repeats[rows] if split.joined and repeats.any() else None,
+                parts=[part[rows] for part in parts] if split.joined and chosen.any() else (),
                 prune_from=_first_pruned(split) if prune else None,
             )
         return cls(split, tables)
@@ -91,13 +92,9 @@ def bins(split: Split) -> list[int]:
     return sorted({state & split.by for state in (0, VERB, NOUN, VERB | NOUN)})
 
 
-def _repeats(split: Split, states: Integers, value: int) -> Integers:
-    """How many times each token counts in a bin."""
-    masks = (VERB, NOUN) if split.joined else (split.by,)
-    repeats = np.zeros(len(states), np.int8)
-    for mask in masks:
-        repeats += states & mask == value & mask
-    return repeats
+def _masks(split: Split) -> tuple[int, ...]:
+    """A table counts the tokens whose states agree with its own in the bits of any of these."""
+    return (VERB, NOUN) if split.joined else (split.by,)
 
 
 def _first_pruned(split: Split) -> int | None:
