@@ -19,7 +19,8 @@ HEADING = (
 
 
 def format_row(row: Row) -> str:
-    change = row.perplexity / row.baseline_perplexity - 1
+    # Adding zero turns a rounded -0.0 into 0.0.
+    change = round(row.perplexity / row.baseline_perplexity - 1, 3) + 0.0
     return (
         f"| {row.model} | {row.perplexity:.2f} | {row.baseline} | {row.baseline_perplexity:.2f} "
         f"| {change:+.1%} | {row.paper} | {row.note} |"

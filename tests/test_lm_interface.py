@@ -1,0 +1,202 @@
+"""What all language models share: texts, vocabularies, queries, mixtures and files."""
+
+import json
+import math
+from functools import cache, partial
+
+import numpy as np
+import pytest
+
+from modelcc.lm import (
+    Corpus,
+    FormatError,
+    GoodTuringBigram,
+    LanguageModel,
+    Mixture,
+    NGram,
+    SVDBigram,
+    SyntaxNGram,
+    Vocabulary,
+    reporting,
+    tokenize,
+)
+
+TRAIN = Corpus.from_text(
+    "The dog saw a cat.\nA cat in the garden sleeps.\nThe dog that we saw sleeps.\n\n"
+    "We saw the garden.\nThe old dog sleeps in a garden.\nWe saw a cat.\n"
+)
+TEST = [tokenize("The cat saw a zebra."), [], ["we", "</s>", "<s>", "saw"]]
+METHODS = ["best", "nodes", "v", "n", "vn", "1a", "1b", "2a", "2b"]
+TRAINERS = {
+    "ngram": NGram.train,
+    "pruned": partial(NGram.train, prune=True),
+    "good-turing": GoodTuringBigram.train,
+    "svd": partial(SVDBigram.train, dimensions=2),
+    "mixture": lambda text: Mixture.fit([NGram.train(text), SVDBigram.train(text)], TEST),
+    "control": partial(SyntaxNGram.train, dev=TEST, control=True),
+    "syntax, no dev": partial(SyntaxNGram.train, order=1),
+    "syntax, pruned": partial(SyntaxNGram.train, dev=TEST, prune=True),
+    **{method: partial(SyntaxNGram.train, dev=TEST, method=method) for method in METHODS},
+}
+
+
+@cache
+def trained(kind):
+    return TRAINERS[kind](TRAIN)
+
+
+class Repeater(LanguageModel):
+    """Prefers the words of the sentence before."""
+
+    def __init__(self, vocabulary):
+        self.vocabulary = vocabulary
+
+    def _probabilities(self, history, document):
+        scores = np.array([1.0 + (bool(document) and w in document[-1]) for w in self.vocabulary])
+        return scores / scores.sum()
+
+
+@pytest.mark.parametrize("kind", TRAINERS)
+def test_distributions_sum_to_one_and_all_queries_agree(kind):
+    model, expected = trained(kind), []
+    for sentence in TEST:
+        for length, word in enumerate([*sentence, None]):
+            word = "</s>" if word is None else word.replace("</s>", "<unk>")
+            distribution = model.distribution(sentence[:length])
+            assert list(distribution) == list(model.vocabulary)
+            assert sum(distribution.values()) == pytest.approx(1, abs=1e-9)
+            expected.append(math.log(distribution.get(word, distribution["<unk>"])))
+            assert model.log_probability(word, sentence[:length]) == pytest.approx(expected[-1])
+    assert np.log(model.token_probabilities(TEST)) == pytest.approx(expected, abs=1e-5)
+    assert model.perplexity(iter(TEST)) == pytest.approx(math.exp(-np.mean(expected)), 1e-5)
+
+
+@pytest.mark.parametrize("kind", TRAINERS)
+@pytest.mark.parametrize("text", [[[]], [["a"]], [["a", "a", "<unk>", "a"], ["<unk>"], []] * 9])
+def test_any_text_is_enough_to_train_on(kind, text):
+    model = TRAINERS[kind](iter(text) if kind != "mixture" else text)
+    for history in [], ["a"], ["b", "a"]:
+        assert model.probabilities(history).sum() == pytest.approx(1)
+        assert model.probabilities(history).min() > 0
+
+
+@pytest.mark.parametrize("kind", TRAINERS)
+def test_a_saved_model_is_the_same_model(kind, tmp_path):
+    trained(kind).save(tmp_path / "model")
+    loaded = LanguageModel.load(tmp_path / "model")
+    assert type(loaded) is type(trained(kind))
+    assert loaded.perplexity(TEST) == pytest.approx(trained(kind).perplexity(TEST), 1e-12)
+    assert [path.name for path in tmp_path.iterdir()] == ["model"]
+
+
+def test_a_text_has_sentences_in_documents():
+    corpus = Corpus.from_text("\nDon't, Ántonia!\r\nYes\n \n\nNo\n")
+    assert corpus.documents() == [[("don't", ",", "ántonia", "!"), ("yes",)], [("no",)]]
+    assert corpus[1:].documents() == [[("yes",)], [("no",)]]
+    assert corpus.positions.tolist() == [0, 1, 2, 3, 4, 0, 1, 0, 1]
+
+
+def test_a_vocabulary_keeps_the_most_frequent_words():
+    text = [["c", "b", "a", "b", "d", "a", "b", "<s>"]]
+    assert list(Vocabulary.count(text, size=3)) == ["</s>", "<unk>", "b", "a", "c"]
+    assert list(Vocabulary.count(text, min_count=2, unknown="b")) == ["</s>", "b", "a"]
+
+
+def test_a_string_is_not_taken_for_its_letters():
+    model = trained("ngram")
+    for mistake in (
+        lambda: NGram.train(["the dog"]),
+        lambda: model.distribution("the dog"),
+        lambda: model.perplexity(["the dog"]),
+        lambda: model.log_probability("dog", [], document=["the dog"]),
+    ):
+        with pytest.raises(TypeError, match="not the string 'the dog'"):
+            mistake()
+
+
+def test_empty_texts_are_refused():
+    with pytest.raises(ValueError, match="no sentences to train on"):
+        NGram.train([])
+    with pytest.raises(ValueError, match="no sentences to score"):
+        trained("ngram").perplexity([])
+    with pytest.raises(ValueError, match="no development sentences"):
+        Mixture.fit([trained("ngram")], [])
+
+
+def test_earlier_sentences_count_within_their_document():
+    model = Mixture([Repeater(Vocabulary("ab"))])
+    assert model.token_probabilities([["a"], ["a"]])[2] == 2 / 5
+    assert model.token_probabilities(Corpus([["a"], ["a"]], [1]))[2] == 1 / 4
+    assert model.token_probabilities([["a"]], document=[["a"]]).tolist() == [2 / 5, 1 / 5]
+    assert model.likely([], 1, document=[["b"]]) == [("b", 2 / 5)]
+
+
+def test_fitted_weights_beat_their_neighbours():
+    models = [NGram.train(TRAIN, 1), NGram.train(TRAIN, 3)]
+    dev = [*TRAIN[:1], ["garden", "dog", "the", "a", "saw", "we"]]
+    best = Mixture.fit(models, dev)
+    for step in (-0.02, 0.02):
+        rival = Mixture(models, [best.weights[0] + step, best.weights[1] - step])
+        assert best.perplexity(dev) < rival.perplexity(dev)
+
+
+def test_models_mix_however_they_number_their_words():
+    model = trained("ngram")
+    other = NGram.train(TRAIN, vocabulary=Vocabulary(sorted(model.vocabulary)))
+    mixture = Mixture([model, other], [1, 3])
+    assert mixture.distribution(["the"]) == pytest.approx(model.distribution(["the"]))
+    assert mixture.log_probability("dog") == pytest.approx(model.log_probability("dog"))
+    with pytest.raises(ValueError, match="only some of the models know 'b'"):
+        Mixture([NGram.train([["a"]]), NGram.train([["a", "b"]])])
+
+
+@pytest.mark.parametrize("weights", [[1], [0, 0], [2, -1], [1, math.nan]])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(ValueError, match="weights"):
+        Mixture([trained("ngram")] * 2, weights)
+
+
+def test_progress_is_reported():
+    calls = []
+    with reporting(lambda *call: calls.append(call)):
+        NGram.train(TRAIN, 2)
+    assert calls == [("Counting", 0, 2), ("Counting", 1, 2), ("Counting", 2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "problem"),
+    [
+        (
+            "ngram",
+            lambda header, _: header.update(version=2),
+            "in format 2, and this modelcc reads",
+        ),
+        ("ngram", lambda header, _: header.update(format="x"), "not a saved language model"),
+        ("ngram", lambda header, _: header["models"][0].update(kind="Path"), "no model of type"),
+        ("ngram", lambda _, arrays: arrays.pop("0.entries1"), "damaged"),
+        ("ngram", lambda _, arrays: arrays["0.entries1"].fill(0), "out of order"),
+        ("ngram", lambda _, arrays: arrays["0.backoffs1"].fill(np.nan), "no probability"),
+        ("ngram", lambda _, arrays: arrays.update({"0.shape": np.array([{}])}), "allow_pickle"),
+        ("v", lambda header, _: header["models"][0]["settings"].update(predictor=""), "train the"),
+    ],
+)
+def test_a_changed_file_is_refused(tmp_path, kind, change, problem):
+    trained(kind).save(path := tmp_path / "model.npz")
+    with np.load(path) as archive:
+        arrays = dict(archive)
+    header = json.loads(arrays.pop("header").tobytes())
+    change(header, arrays)
+    np.savez(path, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+    with pytest.raises(FormatError, match=problem):
+        LanguageModel.load(path)
+
+
+def test_a_cut_file_and_the_wrong_kind_are_refused(tmp_path):
+    trained("svd").save(path := tmp_path / "model")
+    with pytest.raises(FormatError, match="of type SVDBigram, not NGram"):
+        NGram.load(path)
+    data = path.read_bytes()
+    for length in (0, 3, len(data) // 2):
+        path.write_bytes(data[:length])
+        with pytest.raises(FormatError):
+            LanguageModel.load(path)
