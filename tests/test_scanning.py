@@ -11,6 +11,7 @@ from modelcc import (
     Element,
     Error,
     Match,
+    ModelError,
     ParseError,
     flag,
     generate,
@@ -64,6 +65,35 @@ def test_a_pattern_can_be_kept_off_the_literals_of_the_language(keywords, readin
     parser = holder(Annotated[str, prefix("let"), pattern("[a-z]+", keywords=keywords)])
     assert count(parser, "let let") == readings
     assert count(parser, "let lets") == 1
+
+
+def test_messages_call_a_token_by_the_name_of_its_pattern():
+    @pattern("#[0-9a-f]+", name="colour")
+    class Hex(Element):
+        text: str
+
+    @pattern("-+", name="dashes")
+    class Rule(Element): ...
+
+    class Cell(Element):
+        value: Hex | Rule | Annotated[date, pattern(r"[\d-]{10}", date.fromisoformat, name="date")]
+
+    with pytest.raises(ParseError) as caught:
+        generate(Cell).parse("?")
+    assert caught.value.problem == "expected colour, dashes or date, found '?'"
+    assert caught.value.expected == ["colour", "dashes", "date"]
+
+
+@pytest.mark.parametrize("name", ["", "a date", 1])
+def test_the_name_of_a_pattern_is_an_identifier(name):
+    class Cell(Element):
+        value: Annotated[str, pattern("x", name=name)]
+
+    with pytest.raises(ModelError) as caught:
+        generate(Cell)
+    assert str(caught.value) == (
+        f'Cell.value: name={name!r} cannot name a token; give an identifier, such as name="date"'
+    )
 
 
 def test_a_conversion_that_raises_value_error_is_no_match():

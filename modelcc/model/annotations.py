@@ -46,6 +46,7 @@ class pattern(Annotation):
         every_length: Whether each length that the regex matches is a token.
         learn: Whether `fit` learns which texts the token takes.
         format: Makes a text from the value, for `unparse`, where it cannot guess one.
+        name: What messages call the token, in place of the name of its class or member.
     """
 
     on_class = on_member = True
@@ -60,6 +61,7 @@ class pattern(Annotation):
         every_length: bool = False,
         learn: bool = False,
         format: Callable[[Any], str] | None = None,
+        name: str | None = None,
     ) -> None:
         self.source = source
         self.convert = convert
@@ -67,6 +69,7 @@ class pattern(Annotation):
         self.every_length = every_length
         self.learn = learn
         self.format = format
+        self.token_name = name
 
 
 class prefix(Annotation):

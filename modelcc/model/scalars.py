@@ -90,6 +90,11 @@ def pattern_token(declared: pattern, hints: Sequence[Any], name: str, where: str
     source: Any = declared.source if is_matcher else token_regex(declared.source, where)
     if declared.convert is not None and not callable(declared.convert):
         raise ModelError(where, f"convert={declared.convert!r} is not callable", "give a function")
+    if declared.token_name is not None:
+        name = declared.token_name
+        if not (isinstance(name, str) and name.isidentifier()):
+            problem = f"name={name!r} cannot name a token"
+            raise ModelError(where, problem, 'give an identifier, such as name="date"')
     parse = None
     if declared.convert is None and hints and not any(hint in (Any, object) for hint in hints):
         if all(map(is_scalar, hints)):
