@@ -34,8 +34,9 @@ expires = 2031-12-31"""
 COMMENT = r"#[^\r\n]*"
 
 Name = Annotated[str, pattern(r"[A-Za-z0-9_-]+")]
-String = Annotated[str, pattern(r'"(?:[^"\\\r\n]|\\.)*"', json.loads)]
-Date = Annotated[date, pattern(r"\d{4}-\d\d-\d\d", date.fromisoformat)]
+String = Annotated[str, pattern(r'"(?:[^"\\\r\n]|\\.)*"', json.loads, name="string")]
+DATE = r"[1-9][0-9]{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12][0-9]|3[01])"
+Date = Annotated[date, pattern(DATE, date.fromisoformat, name="date")]
 Scalar = bool | int | float | String | Date
 
 

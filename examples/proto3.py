@@ -3,7 +3,7 @@
 python examples/proto3.py [IMPORTED.proto ...] [FILE.proto]
 
 A name is looked up from the innermost message outwards. It may not start with a dot or with its
-package, and an option's value is a single constant.
+package. A type may not be named like a keyword, and an option's value is a single constant.
 """
 
 from __future__ import annotations
@@ -67,11 +67,14 @@ def unquote(text: str) -> str:
 
 
 # Unlike a plain `str`, a pattern also reads keywords: a field may be called `message`.
-Name = Annotated[str, pattern(r"[A-Za-z_][A-Za-z0-9_]*")]
-Integer = Annotated[int, pattern(r"-?(?:0[xX][0-9a-fA-F]+|[0-9]+)\b", integer)]
+Name = Annotated[str, pattern(r"[A-Za-z_][A-Za-z0-9_]*", name="name")]
+# A type may not, or each `string` would also be a reference for the parser to try.
+TypeName = Annotated[str, pattern(r"[A-Za-z_][A-Za-z0-9_]*", keywords=False, name="type")]
+Integer = Annotated[int, pattern(r"-?(?:0[xX][0-9a-fA-F]+|[0-9]+)\b", integer, name="integer")]
 STRING = r""""(?:[^"\\\n]|\\[abfnrtvx0-7\\'"])*"|'(?:[^'\\\n]|\\[abfnrtvx0-7\\'"])*\'"""
-String = Annotated[str, pattern(STRING, unquote)]
-Float = Annotated[float, pattern(r"-?(?:(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)")]
+String = Annotated[str, pattern(STRING, unquote, name="string")]
+FLOAT = r"-?(?:(?:\d+\.\d*|\.\d+)(?:[eE][+-]?\d+)?|\d+[eE][+-]?\d+)"
+Float = Annotated[float, pattern(FLOAT, name="float")]
 KeyType = Literal[
     "int32", "int64", "uint32", "uint64", "sint32", "sint64",
     "fixed32", "fixed64", "sfixed32", "sfixed64", "bool", "string",
@@ -79,13 +82,14 @@ KeyType = Literal[
 Scalar = KeyType | Literal["double", "float", "bytes"]
 
 
-class Dotted(Element):
-    parts: Annotated[list[Name], separator("."), repeat(min=1)]
+@pattern(r"(?!(?:true|false)\b)[A-Za-z_][A-Za-z0-9_.]*")
+class Symbol(Element):
+    name: str
 
 
 class Setting(Element):
     name: Annotated[str, pattern(r"(?:[A-Za-z_]\w*|\(\.?[A-Za-z_][\w.]*\))(?:\.[A-Za-z_]\w*)*")]
-    value: Annotated[bool | Integer | Float | String | Dotted, prefix("=")]
+    value: Annotated[bool | Integer | Float | String | Symbol, prefix("=")]
 
 
 Settings = Annotated[list[Setting] | None, prefix("["), separator(","), repeat(min=1), suffix("]")]
@@ -154,7 +158,7 @@ class Constant(Element):
 class Definition(Element):
     """Messages and enums inherit one key, so that they may not share a name."""
 
-    name: Annotated[Name, key]
+    name: Annotated[TypeName, key]
 
 
 @prefix("enum")
@@ -209,7 +213,7 @@ class Method(Element):
 @scope
 @prefix("service")
 class Service(Element):
-    name: Annotated[Name, key]
+    name: Annotated[TypeName, key]
     body: Annotated[list[Method | Option], prefix("{"), suffix("}", optional(";"))]
 
 
@@ -223,7 +227,7 @@ class Import(Element):
 @prefix("package")
 @suffix(";")
 class Package(Element):
-    name: Dotted
+    name: Annotated[list[Name], separator("."), repeat(min=1)]
 
 
 class File(Element):

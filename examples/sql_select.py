@@ -42,7 +42,7 @@ def quote_string(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
-Name = Annotated[str, pattern(r'[^\W\d]\w*|"(?:[^"]|"")+"', unquote, keywords=False)]
+Name = Annotated[str, pattern(r'[^\W\d]\w*|"(?:[^"]|"")+"', unquote, keywords=False, name="name")]
 Alias = Annotated[Name | None, prefix(optional("AS"))]
 Outer = Literal["LEFT OUTER", "RIGHT OUTER", "FULL OUTER"]
 Not = Annotated[bool, flag("NOT")]

@@ -99,6 +99,11 @@ def test_what_sqlite_refuses_is_refused(query, rows):
 HEADER = 'syntax = "proto3";\n'
 
 
+def test_a_scalar_type_is_never_tried_as_a_reference():
+    assert proto3.parser.parse_all(proto3.SHOP).count() == 1
+    assert "expected type" in problem(proto3.parser, HEADER + "message string {}")
+
+
 def test_type_names_become_the_definitions_themselves():
     _, service, order, card = proto3.parser.parse(proto3.SHOP).body
     state, line = order.body[:2]
@@ -130,7 +135,7 @@ def test_keywords_name_fields_and_numbers_have_three_bases():
 def test_options_have_typed_values():
     text = "option a = true; option (b.c).d = -1.5; option e = 'x\\n'; option f = SPEED;"
     values = [option.setting.value for option in proto3.parser.parse(HEADER + text).body]
-    assert values == [True, -1.5, "x\n", proto3.Dotted(["SPEED"])]
+    assert values == [True, -1.5, "x\n", proto3.Symbol("SPEED")]
 
 
 @pytest.mark.parametrize(
