@@ -136,13 +136,13 @@ def quoted(text: str) -> str:
 
 def excerpt(place: Span) -> str:
     """The line of a span, with carets under the span."""
-    line, index = place.source.line_at(place.start), place.column - 1
-    end = index + min(place.end - place.start, _EXCERPT_MARGIN)
-    before = _shown(line[max(index - _EXCERPT_MARGIN, 0) : index])
-    marked, after = _shown(line[index:end]), _shown(line[end : end + _EXCERPT_MARGIN])
-    if index > _EXCERPT_MARGIN:
+    left, right = place.source.line_around(place.start, 3 * _EXCERPT_MARGIN)
+    end = min(place.end - place.start, _EXCERPT_MARGIN)
+    before = _shown(left[-_EXCERPT_MARGIN:])
+    marked, after = _shown(right[:end]), _shown(right[end : end + _EXCERPT_MARGIN])
+    if len(left) > _EXCERPT_MARGIN:
         before = "..." + before
-    if len(line) > end + _EXCERPT_MARGIN:
+    if len(right) > end + _EXCERPT_MARGIN:
         after += "..."
     return f"  {before}{marked}{after}\n  {' ' * _width(before)}{'^' * max(_width(marked), 1)}"
 

@@ -68,11 +68,15 @@ class Source:
         line = max(bisect_right(self._line_starts, offset), 1)
         return line, max(offset - self._line_starts[line - 1], 0) + 1
 
-    def line_at(self, offset: int) -> str:
-        """The line that holds an offset, without its line end."""
-        start = offset - self.position(offset)[1] + 1
-        end = LINE_END.search(self.text, start)
-        return self.text[start : end.start() if end else None].removeprefix(BYTE_ORDER_MARK)
+    def line_around(self, offset: int, reach: int) -> tuple[str, str]:
+        """An offset's line before it and from it on, each cut to `reach` characters.
+
+        A whole file may be one line, which is too long to read again for each of its errors.
+        """
+        start = offset - min(self.position(offset)[1] - 1, reach)
+        before, rest = self.text[start:offset], self.text[offset : offset + reach]
+        rest = rest if offset else rest.removeprefix(BYTE_ORDER_MARK)
+        return before.removesuffix("\r"), LINE_END.split(rest, maxsplit=1)[0]
 
 
 class Span:
