@@ -207,21 +207,23 @@ class Matcher:
     def _follow(
         self, edge: Edge, place: _Place, slots: "_Slots"
     ) -> Generator[_Request, Match | None, list[tuple[int, _Place, Any]]]:
-        following = place._replace(state=edge.target, has_text=place.has_text or edge.consumes)
+        has_text = place.has_text or edge.consumes
         if edge.slot < 0:
             if edge.step in (Step.RULE, Step.EMPTY):
                 returns = (*place.returns, (place.rule, edge, place.has_text))
                 return [(0, _Place(edge.symbol, START, place.read, False, returns), None)]
+            following = _Place(place.rule, edge.target, place.read, has_text, place.returns)
             return [] if edge.step == Step.AT_END else [(edge.consumes, following, None)]
         values, index = slots.values[edge.slot], place.read[edge.slot]
         if index == len(values) or (values[index] is NOTHING) != (edge.step == Step.NOTHING):
             return []
         read = (*place.read[: edge.slot], index + 1, *place.read[edge.slot + 1 :])
+        following = _Place(place.rule, edge.target, read, has_text, place.returns)
         if edge.step in (Step.RULE, Step.EMPTY):
             inner = yield edge.symbol, values[index], edge.step == Step.EMPTY
-            return [(inner.tokens, following._replace(read=read), inner)] if inner else []
+            return [(inner.tokens, following, inner)] if inner else []
         fits = edge.step == Step.NOTHING or self.fits(edge, values[index], slots.owner)
-        return [(edge.consumes, following._replace(read=read), values[index])] if fits else []
+        return [(edge.consumes, following, values[index])] if fits else []
 
     def fits(self, edge: Edge, value: Any, owner: Any) -> bool:
         terminal = self._grammar.terminals[edge.symbol]

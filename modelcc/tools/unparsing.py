@@ -6,6 +6,7 @@ from typing import Any
 from modelcc.engine.parse import Language
 from modelcc.errors import ParseError, UnparseError, quoted
 from modelcc.grammar.matching import Match
+from modelcc.limits import Budget, collector_paused
 from modelcc.model.tree import children
 from modelcc.tools.layout import Layout
 from modelcc.tools.writing import Speller
@@ -13,19 +14,26 @@ from modelcc.tools.writing import Speller
 
 def unparse(language: Language, root: Any, read_back: Callable[[str], Any] | None) -> str:
     """Tries the neatest text first, and plainer ones if `read_back` gives something else."""
-    first = None
+    first, budget = None, Budget(language.limits)
     for brackets in ("needed", "all"):
-        speller = Speller(language, brackets)
-        if (match := speller.match(root)) is None:
-            raise speller.error()
-        layout = Layout(language.grammar, speller, root, match)
-        for text in dict.fromkeys([layout.text(is_tight=True), layout.text(is_tight=False)]):
+        speller = Speller(language, brackets, budget)
+        with collector_paused():
+            if (match := speller.match(root)) is None:
+                raise speller.error()
+            layout = Layout(language.grammar, speller, root, match)
+        for text in _texts(layout):
             fault = read_back and _fault(root, match, speller, text, read_back)
             if not fault:
                 return text
             first = first or f"{quoted(text)} {fault}"
     problem = f"no text was found that reads back as this element: {first}"
     raise UnparseError(f"{problem}; pass check=False to get it anyway")
+
+
+def _texts(layout: Layout) -> Iterator[str]:
+    yield (tight := layout.text(is_tight=True))
+    if (loose := layout.text(is_tight=False)) != tight:
+        yield loose
 
 
 def _fault(

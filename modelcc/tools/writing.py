@@ -12,6 +12,7 @@ from modelcc.engine.stepping import tokens_of
 from modelcc.errors import UnparseError
 from modelcc.grammar.data import Edge, LineBreak, Literal
 from modelcc.grammar.matching import Matcher, text_of
+from modelcc.limits import Budget
 from modelcc.model.records import Token
 from modelcc.model.tree import member_names, span_of
 from modelcc.predict.spelling import made_up
@@ -35,17 +36,19 @@ class _Plainest:
 class Speller(Matcher):
     """A value fits a token only if some text for it can be found that reads back as it."""
 
-    def __init__(self, language: Language, brackets: str) -> None:
+    def __init__(self, language: Language, brackets: str, budget: Budget) -> None:
         super().__init__(language.grammar, brackets)
-        self._program = language.program
+        self._program, self._budget = language.program, budget
 
     def fits(self, edge: Edge, value: Any, owner: Any) -> bool:
+        self._budget.check()
         if isinstance(self._grammar.terminals[edge.symbol], Token):
             return self._text(edge, value, owner) is not None
         return super().fits(edge, value, owner)
 
     def spelled(self, edge: Edge, value: Any, owner: Any) -> str:
         """The text of a token edge; a line end for `NEWLINE`."""
+        self._budget.check()
         terminal = self._grammar.terminals[edge.symbol]
         if not isinstance(terminal, Token):
             return (
