@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from numbers import Real
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from attrs import frozen
 
@@ -49,7 +49,7 @@ class Calculus(ABC, Generic[V]):
 
 def fraction(declared: Any) -> float:
     """Raises `ValueError` unless this is a number from 0 to 1."""
-    if not (isinstance(declared, float | Real) and 0 <= float(declared) <= 1):
+    if not (isinstance(declared, float | Real) and 0 <= cast(float, declared) <= 1):
         raise ValueError(f"{declared!r} is not a number from 0 to 1")
     return float(declared)
 

@@ -80,10 +80,18 @@ def _table(scores: Scores, use: TableUse, size: int) -> Any:
     shape = (size,) * use.dimensions
     hint = f"give an array of shape {shape}"
     try:
-        table = np.asarray(scores.tables[use.name], dtype=np.float64)
+        given = scores.tables[use.name]
     except KeyError:
         raise _misbehaves(use, f"no table {use.name!r}", hint) from None
-    except (TypeError, ValueError):
+    except (TypeError, IndexError):
+        hint = f"give them as {{{use.name!r}: table}}"
+        raise _misbehaves(use, "tables without names", hint) from None
+    try:
+        table = np.asarray(given)
+        # A plain cast would drop the imaginary part of a complex number.
+        casting: Any = "unsafe" if table.dtype == object else "same_kind"
+        table = table.astype(np.float64, casting=casting, copy=False)
+    except (TypeError, ValueError, OverflowError):
         raise _misbehaves(use, f"a table {use.name!r} that is not of numbers", hint) from None
     if table.shape != shape and (size or table.size):
         raise _misbehaves(use, f"the table {use.name!r} the shape {table.shape}", hint)

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from lark.exceptions import LarkError
+from lark.exceptions import LarkError, UnexpectedCharacters
 from lark.load_grammar import load_grammar
 
 from modelcc.errors import ModelError
@@ -30,7 +30,7 @@ def read_rules(text: str, path: str, start: str) -> LarkRules:
         problem = f"%import cannot read {error.filename}"
         raise ModelError(path, problem, "write %import .name for a file beside this one") from None
     except (LarkError, re.error, UnicodeError, AssertionError, ImportError) as error:
-        raise _rejected(path, str(error)) from None
+        raise _rejected(path, str(error), error.__context__) from None
     terminals = {str(terminal.name): terminal for terminal in definitions}
     used = [symbol.name for rule in rules for symbol in rule.expansion if symbol.is_term]
     if declared := sorted({*used, *ignored} - set(terminals)):
@@ -49,10 +49,12 @@ def _check_start(names: list[str], start: str, path: str) -> None:
         raise ModelError(path, f"it has no rule called {start}", hint)
 
 
-def _rejected(path: str, message: str) -> ModelError:
+def _rejected(path: str, message: str, cause: BaseException | None) -> ModelError:
     """Lark's message, with its place moved to the front and without its excerpt."""
     if place := _PLACE.search(message):
         path, message = f"{path}:{place[1]}:{place[2]}", message[: place.start()]
+    if isinstance(cause, UnexpectedCharacters):  # Often one that an editor put in unseen.
+        message = f"{message} {cause.char!r}"
     return ModelError(path, " ".join(message.split()).rstrip(".:"), "Lark cannot load it either")
 
 

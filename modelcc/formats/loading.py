@@ -8,6 +8,7 @@ from modelcc.formats.nltk_grammar import compile_listing
 from modelcc.formats.nltk_syntax import read_listing
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Limits
+from modelcc.text import LINE_END
 
 
 def load_grammar(path: str, encoding: str, start: str | None) -> Grammar:
@@ -20,7 +21,7 @@ def load_grammar(path: str, encoding: str, start: str | None) -> Grammar:
         where = f"{path}:{error.line}:{error.column}"
         raise ModelError(where, *error.problem.split("; ", 1)) from None
     if suffix == ".lark":
-        return _from_lark(text.replace("\r\n", "\n"), path, start or "start")
+        return _from_lark(LINE_END.sub("\n", text), path, start or "start")
     is_weighted = suffix == ".pcfg"
     return compile_listing(read_listing(text, path, is_weighted, start), path, is_weighted)
 

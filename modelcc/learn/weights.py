@@ -4,8 +4,8 @@ import json
 import os
 from typing import Any, NamedTuple
 
-from modelcc.errors import ModelError, ParseError, quoted
-from modelcc.files import decode, write_atomically
+from modelcc.errors import ModelError, quoted
+from modelcc.files import write_atomically
 from modelcc.grammar.choices import Choices, as_choices, choices_of
 from modelcc.grammar.data import Grammar
 from modelcc.learn.words import Words
@@ -69,7 +69,7 @@ def with_saved_weights(grammar: Grammar, path: str | os.PathLike[str]) -> Gramma
         is_sound = _are_numbers(weights.choices, 1) and _are_numbers(weights.words, 1e300)
         is_sound &= type(weights.backs_off) is bool
         is_sound &= all(sum(row.values()) < 1 + 1e-6 for row in weights.choices.values())
-    except (TypeError, AttributeError, KeyError):
+    except (TypeError, AttributeError, KeyError, OverflowError):
         is_sound = False
     if not is_sound:
         raise ModelError(where, "its probabilities and counts are damaged", "save them again")
@@ -83,8 +83,8 @@ def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
     where, hint = os.fspath(path), "give a file that save_weights or `modelcc fit` wrote"
     try:
         with open(path, "rb") as file:
-            content = json.loads(decode(file.read(), "utf-8-sig"))
-    except (ValueError, ParseError, RecursionError) as error:
+            content = json.loads(file.read())
+    except (ValueError, RecursionError) as error:
         raise ModelError(where, f"this is not JSON ({str(error).splitlines()[0]})", hint) from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ModelError(where, "this is not a file of weights", hint)

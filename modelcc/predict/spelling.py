@@ -1,7 +1,10 @@
 """Makes up texts for tokens."""
 
+import math
 import re
+import reprlib
 import string
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Protocol
 
@@ -36,10 +39,9 @@ def made_up(program: Program, terminal: int, token: Token, dice: Dice) -> tuple[
     """A text that the scanner takes for this token, and what it makes of it."""
     learned: Any = token.weigh
     source: Any = token.source
-    listed = learned.counts if learned and learned.counts else getattr(token.source, "texts", None)
-    if listed is None and not isinstance(token.source, re.Pattern):
-        hint = "give it an attribute `texts`, which maps some of them to weights"
-        raise ModelError(token.name, "there is no way to make up a text for its matcher", hint)
+    listed = learned.counts if learned else None
+    if not (listed or isinstance(source, re.Pattern)):
+        listed = _texts_of_matcher(token)
     for _ in range(_TRIES):
         text = list(listed)[dice.pick(list(listed.values()))] if listed else matching(source, dice)
         if found := tokens_of(program, terminal, text):
@@ -47,6 +49,21 @@ def made_up(program: Program, terminal: int, token: Token, dice: Dice) -> tuple[
     raise ModelError(
         token.name, f"it took none of {_TRIES} made-up texts", "make its regex say more"
     )
+
+
+def _texts_of_matcher(token: Token) -> Mapping[str, float]:
+    texts = getattr(token.source, "texts", None)
+    if texts is None:
+        hint = "give it an attribute `texts`, which maps some of them to weights"
+        raise ModelError(token.name, "there is no way to make up a text for its matcher", hint)
+    try:
+        is_sound = isinstance(texts, Mapping) and all(isinstance(text, str) for text in texts)
+        if is_sound and min(texts.values()) >= 0 and 0 < math.fsum(texts.values()) < math.inf:
+            return texts  # type: ignore[no-any-return]
+    except (TypeError, ValueError, ArithmeticError):
+        pass
+    hint = "map some texts to finite weights, none negative and not all 0"
+    raise ModelError(token.name, f"its matcher has the `texts` {reprlib.repr(texts)}", hint)
 
 
 def matching(regex: re.Pattern[str], dice: Dice) -> str:

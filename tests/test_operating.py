@@ -1,0 +1,173 @@
+"""Callbacks that return nonsense, files as editors save them, and long inputs."""
+
+import json
+import math
+import signal
+import time
+from typing import Annotated
+
+import numpy as np
+import pytest
+
+import modelcc
+from modelcc import (
+    Element,
+    LimitError,
+    Limits,
+    Match,
+    ModelError,
+    Scores,
+    generate,
+    pattern,
+    probability,
+    separator,
+    span_table,
+)
+from tests.helpers import Name, holder, rejection
+
+Numbers = Annotated[list[int], separator(",")]
+
+CALLS = {
+    "parse": lambda parser: parser.parse("a"),
+    "parse_all": lambda parser: parser.parse_all("a").count(),
+    "recover": lambda parser: parser.recover("a"),
+    "find": lambda parser: list(parser.find("a")),
+    "prefix": lambda parser: parser.prefix("a").complete,
+}
+
+
+def matching(results, texts=None):
+    def matcher(text, start):
+        return results
+
+    matcher.texts = texts
+    return holder(Annotated[str, pattern(matcher)])
+
+
+def assert_every_call_is_refused(parser, problem):
+    for call in CALLS.values():
+        with pytest.raises(ModelError, match=problem):
+            call(parser)
+
+
+@pytest.mark.parametrize(
+    "texts", [{}, ["a"], {1: 1}, {"a": "1"}, {"a": 0}, {"a": 2, "b": -1}, {"a": math.nan}], ids=str
+)
+def test_a_matcher_whose_texts_cannot_be_drawn_is_named(texts):
+    with pytest.raises(ModelError, match="its matcher has the `texts`"):
+        matching([Match(1)], texts).sample()
+
+
+def test_an_estimate_too_large_for_a_float_is_no_probability():
+    parser = holder(Annotated[str, probability(lambda element: 10**400)])
+    assert_every_call_is_refused(parser, "is not a number from 0 to 1")
+
+
+@pytest.mark.parametrize(
+    ("tables", "problem"),
+    [
+        (np.ones((1, 1)), "tables without names"),
+        (None, "tables without names"),
+        ({"t": np.array([[0.5j]])}, "not of numbers"),
+        ({"t": [["0.5"]]}, "not of numbers"),
+        ({"t": [[10**400]]}, "not of numbers"),
+    ],
+)
+def test_tables_that_are_not_real_numbers_by_name_are_refused(tables, problem):
+    scored = {Name: [span_table(lambda text: Scores([(0, 1)], tables), "t")]}
+    assert_every_call_is_refused(generate(Name, syntax=scored), problem)
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\r\r\n"])
+def test_a_lark_grammar_may_have_any_line_ends(line_end, tmp_path):
+    path = tmp_path / "g.lark"
+    path.write_bytes(line_end.join(["// A comment", "start: x", 'x: "a"', ""]).encode())
+    assert modelcc.load(path).parse("a").label == "start"
+
+
+@pytest.mark.parametrize("character", ["\xa0", "\u201c", "\x1a"])
+def test_a_stray_character_in_a_lark_grammar_is_shown(character, tmp_path):
+    path = tmp_path / "g.lark"
+    path.write_text(f'start:{character}"a"\n', encoding="utf-8")
+    with pytest.raises(ModelError) as caught:
+        modelcc.load(path)
+    assert caught.value.where == f"{path}:1:7"
+    assert caught.value.problem == f"Unexpected input {character!r}"
+
+
+@pytest.fixture
+def weights(tmp_path):
+    """A parser, and the file of what it has learned."""
+    parser = holder(list[Annotated[str, pattern("[a-z]", learn=True)]]).fit(["a b", "a"])
+    parser.save_weights(tmp_path / "weights.json")
+    return parser, tmp_path / "weights.json"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_weights_are_read_as_windows_saves_them(encoding, weights):
+    parser, path = weights
+    path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    loaded = parser.with_weights(path)
+    assert loaded.parse_all("a b").log_probability == parser.parse_all("a b").log_probability
+
+
+def test_a_weight_too_large_for_a_float_is_damage(weights):
+    parser, path = weights
+    content = json.loads(path.read_text())
+    content["learned"]["choices"] = {"choice": {"one": 0.5, "other": 10**400}}
+    path.write_text(json.dumps(content))
+    with pytest.raises(ModelError, match="damaged"):
+        parser.with_weights(path)
+
+
+def test_an_error_costs_no_more_on_a_long_line():
+    def seconds(length):
+        place = modelcc.span(holder(int).parse("1" + " " * length))
+        assert place.line == 1  # This indexes the lines, once for all errors.
+        start = time.process_time()
+        for _ in range(200):
+            modelcc.ParseError(place, "wrong")
+        return time.process_time() - start
+
+    assert seconds(1_000_000) < 10 * seconds(1_000) + 0.1
+
+
+@pytest.mark.parametrize(
+    ("text", "excerpt"),
+    [
+        ("\ufeff!\r\n2", "  !\n  ^"),
+        ("1,\r2 !\r3", "  2 !\n    ^"),
+        ("1," * 200 + "!" + "2" * 400, f"  ...{'1,' * 30}!{'2' * 59}...\n{' ' * 65}^"),
+    ],
+    ids=["mark", "CR", "long"],
+)
+def test_an_excerpt_keeps_to_its_line_and_its_margins(text, excerpt):
+    assert rejection(holder(Numbers), text).excerpt == excerpt
+
+
+def test_the_time_of_unparsing_is_limited():
+    class Row(Element):
+        numbers: Numbers
+
+    with pytest.raises(LimitError, match="the time ran out"):
+        generate(Row, limits=Limits(seconds=0.01)).unparse(Row([1] * 20_000), check=False)
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="it needs a timer's signal")
+def test_an_interrupt_stops_a_long_parse_and_the_parser_survives():
+    class Pair(Element):
+        left: "Pair | int"
+        right: "Pair | int"
+
+    parser = generate(Pair)
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    start = time.process_time()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+            parser.parse("1 " * 3_000)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+    assert time.process_time() - start < 2
+    assert parser.parse("1 2") == Pair(1, 2)
