@@ -120,6 +120,17 @@ def test_a_weight_too_large_for_a_float_is_damage(weights):
         parser.with_weights(path)
 
 
+@pytest.mark.parametrize("counts", [{"a": 0}, {"a": 0, "b": 1}, {"a": 5e-324, "b": 1}], ids=str)
+def test_a_text_with_a_count_of_nothing_was_not_seen(counts, weights):
+    parser, path = weights
+    content = json.loads(path.read_text())
+    content["learned"]["words"] = dict.fromkeys(content["learned"]["words"], counts)
+    path.write_text(json.dumps(content))
+    loaded = parser.with_weights(path)
+    assert -math.inf < loaded.parse_all("a c").log_probability < 0
+    assert any(loaded.sample(seed).value for seed in range(5))
+
+
 def test_an_error_costs_no_more_on_a_long_line():
     def seconds(length):
         place = modelcc.span(holder(int).parse("1" + " " * length))

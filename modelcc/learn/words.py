@@ -12,14 +12,16 @@ from functools import cached_property
 _ORDER = 3
 _EDGE = "\n"
 _UNSEEN_CHARACTER = 1 / 200
+_LEAST_COUNT = 1e-200  # A smaller one would underflow in the model of spelling.
 
 
 class Words:
     """Called with a text, it gives the negative logarithm of its probability."""
 
     def __init__(self, counts: Mapping[str, float], backs_off: bool) -> None:
-        self.counts, self._total = dict(counts), sum(counts.values())
-        self._kinds = sum(min(count, 1) for count in counts.values())
+        self.counts = {text: count for text, count in counts.items() if count > _LEAST_COUNT}
+        self._total = sum(self.counts.values())
+        self._kinds = sum(min(count, 1) for count in self.counts.values())
         self._novelty = (self._kinds if backs_off else 0.0) if self._total else 1.0
 
     def __call__(self, text: str) -> float:
