@@ -85,6 +85,9 @@ else:
         "format_svg": "render.parse_graph",
     }
 
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LATE})
+
     def __getattr__(name: str) -> Any:
         if name not in _LATE:
             raise AttributeError(f"module 'modelcc' has no attribute {name!r}")

@@ -1,5 +1,6 @@
 """Finding trouble in a model."""
 
+from datetime import date
 from typing import Annotated
 
 from typer.testing import CliRunner
@@ -49,7 +50,7 @@ report = generate(Statement).check()
 
 def test_classes_that_no_text_has_or_that_have_no_text():
     assert report.unreachable == ["Attribute", "Forgotten"]
-    assert report.empty == ["Filler can be read from no text", "Attribute has no subclass to read"]
+    assert report.empty == ["Filler matches the empty text", "Attribute has no subclass to read"]
 
 
 def test_each_overlap_comes_with_a_text_that_both_read():
@@ -84,3 +85,9 @@ def test_the_command_prints_the_grammar_and_the_findings():
     assert result.exit_code == 0
     assert 'If = "if" then:Statement ["else" otherwise:Statement] ;' in result.stdout
     assert result.stdout.endswith(f"{report}\n")
+
+
+def test_a_token_that_refuses_its_plainest_text_is_still_tried():
+    day = pattern(r"\d{4}-[01]\d-[0-3]\d", date.fromisoformat)
+    model = type("Day", (Element,), {"__annotations__": {"day": Annotated[date, day]}})
+    assert generate(model).check().texts > 100

@@ -1,5 +1,6 @@
 """Bad text fails with its place, what was found and what was expected."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 import pytest
@@ -106,3 +107,11 @@ def test_a_line_that_ends_too_soon_is_an_error_on_that_line():
 def test_bytes_are_refused_with_a_type_error():
     with pytest.raises(TypeError, match="str"):
         holder(int).parse(b"1")
+
+
+def test_a_failed_conversion_is_named_though_a_shorter_token_was_read():
+    class Value(Element):
+        value: int | Annotated[date, pattern(r"\d+-\d+-\d+", date.fromisoformat, name="date")]
+
+    with pytest.raises(ParseError, match="'2021-02-29' is no date: day"):
+        generate(Value).parse("2021-02-29")

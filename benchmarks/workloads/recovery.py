@@ -83,9 +83,11 @@ ROW = Row(
         ),
     },
     [Comparison("Recovery from an error in every 100 of 10,000 lines", "a clean parse", at_most=5)],
+    expected=lambda text: len(re.findall(r"^fn ", text, re.MULTILINE)),
 )
 
-if __name__ == "__main__":
+
+def print_scores() -> None:
     for seed in range(100, 105):
         right, elsewhere, lost = score(clean(10_000), 100, seed)
         print(f"{right} of 100 on their lines, {elsewhere} elsewhere, {lost} statements lost")

@@ -11,7 +11,7 @@ from modelcc.text import Span, printable
 
 END_OF_LINE = "end of line"
 
-_MOST_SHOWN = 24
+_MOST_SHOWN, _LONGEST_WORD = 24, 80
 
 
 def name_of(terminal: Terminal) -> str:
@@ -44,9 +44,20 @@ def expectation_error(chart: Chart, program: Program, window: Span) -> ParseErro
         problem = f"expected an indented line, found {_found(text, offset)}"
     elif not expected:
         problem = "every way of going on from here has probability 0"
-    if chart.scanner.rejections and offset in chart.scanner.rejections:
-        problem += f" ({printable(chart.scanner.rejections[offset])})"
+    if reason := _rejection(chart.scanner.rejections or {}, text, offset):
+        problem += f" ({printable(reason)})"
     return ParseError(window.part(offset, offset), problem, set(map(name_of, expected)))
+
+
+def _rejection(rejections: dict[int, str], text: str, offset: int) -> str | None:
+    """Also from earlier in the word: "2021-02-29" is no date, but "2021" reads."""
+    for start in range(offset, max(offset - _LONGEST_WORD, -1), -1):
+        # A reason that says "it" is only clear at the place of the error.
+        if (reason := rejections.get(start)) and (start == offset or not reason.startswith("it ")):
+            return reason
+        if text[start : start + 1].isspace():
+            break
+    return None
 
 
 def _found(text: str, offset: int) -> str:

@@ -22,6 +22,7 @@ from modelcc.predict.sampling import Sampler
 from modelcc.text import printable
 
 _DRAWS, _LONGEST, _MOST_AMBIGUITIES = 3000, 30, 10
+_PATIENCE = 10  # Draws in a row, at the start, that may fail to make up a token.
 _CHARACTERS = sorted(
     range(32, 127), key=lambda code: (not chr(code).isalnum(), chr(code).isupper(), code)
 )
@@ -46,7 +47,7 @@ class Report:
 
     Attributes:
         unreachable: The classes of the root's module, or of the model, that no text can have.
-        empty: The classes that can be read from no text at all, and the choices with no class.
+        empty: The classes that match the empty text, and the choices with no class.
         overlaps: They are harmless wherever the grammar tells the two apart.
         ambiguities: Of the texts that were tried, the shortest for each cause.
         texts: How many were tried. Finding none is no proof that there is none.
@@ -90,7 +91,8 @@ class _Dice:
         self._freedom = self._random.uniform(0.2, 1)
 
     def pick(self, weights: list[float]) -> int:
-        self._freedom *= 0.97
+        # It comes back in the end, for a token that refuses its plainest text.
+        self._freedom = self._freedom * 0.97 if self._freedom > 1e-4 else 1.0
         return self._random.randrange(len(weights)) if self._random.random() < self._freedom else 0
 
 
@@ -98,7 +100,7 @@ def check(
     language: Language, generator: Generator, tie_in: Callable[[str], AmbiguityError | None]
 ) -> Report:
     """`tie_in` gives the two best readings of a text that has several."""
-    overlaps, note = list(_overlaps(language)), ""
+    overlaps, note = list(dict.fromkeys(_overlaps(language))), ""
     try:
         texts = _short_texts(generator, overlaps)
     except ModelError as error:
@@ -125,7 +127,13 @@ def _short_texts(generator: Generator, overlaps: list[Overlap]) -> list[str]:
     sampler, dice, texts = Sampler(generator), _Dice(), set[str]()
     for draw in range(_DRAWS):
         dice.start()
-        if (text := sampler.text(dice, _LONGEST)) is not None:
+        try:
+            text = sampler.text(dice, _LONGEST)
+        except ModelError:
+            if not texts and draw >= _PATIENCE:
+                raise
+            continue
+        if text is not None:
             texts.add(text)
             words = text.split(" ")
             if overlaps:
@@ -176,7 +184,7 @@ def _empty(language: Language) -> list[str]:
         else d.members[0].absent
         for d in built
     ]
-    found = [f"{name} can be read from no text" for name in dict.fromkeys(names)]
+    found = [f"{name} matches the empty text" for name in dict.fromkeys(names)]
     members = [m for d in getattr(grammar.source, "definitions", {}).values() for m in d.members]
     hollow = [
         s.name
@@ -203,7 +211,7 @@ def _overlaps(language: Language) -> Iterator[Overlap]:
             else ()
         )
         both = (t for t in shared if tokens_of(program, one, t) and tokens_of(program, other, t))
-        if (text_ := next(both, None)) is not None:
+        if name_of(first) != name_of(second) and (text_ := next(both, None)) is not None:
             yield Overlap(name_of(first), name_of(second), text_)
 
 
