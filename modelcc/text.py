@@ -139,4 +139,6 @@ def shorten(text: str, width: int = 60) -> str:
 
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that a terminal cannot obey them."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

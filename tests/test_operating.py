@@ -4,6 +4,8 @@ import json
 import math
 import signal
 import time
+from decimal import Decimal
+from fractions import Fraction
 from typing import Annotated
 
 import numpy as np
@@ -56,6 +58,21 @@ def assert_every_call_is_refused(parser, problem):
 def test_a_matcher_whose_texts_cannot_be_drawn_is_named(texts):
     with pytest.raises(ModelError, match="its matcher has the `texts`"):
         matching([Match(1)], texts).sample()
+
+
+@pytest.mark.parametrize("weight", [np.array([0.5, 0.5]), Decimal("NaN")], ids=str)
+def test_a_match_with_no_number_for_its_probability_is_refused(weight):
+    assert_every_call_is_refused(matching([Match(1, weight)]), "give an offset and a number")
+
+
+@pytest.mark.parametrize("container", [list, tuple])
+def test_a_match_too_unlikely_for_a_float_is_no_token(container):
+    assert rejection(matching(container([Match(1, Fraction(1, 10**400))])), "a").offset == 0
+
+
+def test_rival_matches_may_have_arrays_as_values():
+    parser = matching([Match(1, 0.2, np.array([1, 2])), Match(1, 0.8, np.array([1, 3]))])
+    assert list(parser.parse("a").value) == [1, 3]
 
 
 def test_an_estimate_too_large_for_a_float_is_no_probability():
