@@ -112,6 +112,22 @@ def test_a_stray_character_in_a_lark_grammar_is_shown(character, tmp_path):
     assert caught.value.problem == f"Unexpected input {character!r}"
 
 
+@pytest.mark.parametrize(
+    ("rule", "problem"),
+    [
+        ("(" * 2000 + '"a"' + ")" * 2000, "nested too deeply"),
+        ("/" + "(" * 2000 + "a" + ")" * 2000 + "/", "nested too deeply"),
+        ("/a{99999999999}/", "too large"),
+    ],
+    ids=["rule", "regex", "repetition"],
+)
+def test_a_lark_grammar_that_is_too_much_for_its_readers_is_refused(rule, problem, tmp_path):
+    path = tmp_path / "g.lark"
+    path.write_text(f"start: {rule}\n")
+    with pytest.raises(ModelError, match=problem):
+        modelcc.load(path)
+
+
 @pytest.fixture
 def weights(tmp_path):
     """A parser, and the file of what it has learned."""

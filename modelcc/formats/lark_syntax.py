@@ -29,7 +29,7 @@ def read_rules(text: str, path: str, start: str) -> LarkRules:
     except OSError as error:
         problem = f"%import cannot read {error.filename}"
         raise ModelError(path, problem, "write %import .name for a file beside this one") from None
-    except (LarkError, re.error, UnicodeError, AssertionError, ImportError) as error:
+    except (LarkError, re.error, OverflowError, UnicodeError, AssertionError, ImportError) as error:
         raise _rejected(path, str(error), error.__context__) from None
     terminals = {str(terminal.name): terminal for terminal in definitions}
     used = [symbol.name for rule in rules for symbol in rule.expansion if symbol.is_term]
@@ -62,7 +62,7 @@ def _regex(terminal: Any, path: str) -> re.Pattern[str]:
     source, name = terminal.pattern.to_regexp(), terminal.user_repr()
     try:
         regex = re.compile(source)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         hint = "write it for the re module, since Lark's regex=True is not supported"
         raise ModelError(path, f"the terminal {name} is no regex ({error})", hint) from None
     if may_be_empty(regex):

@@ -31,4 +31,8 @@ def _from_lark(text: str, path: str, start: str) -> Grammar:
     from modelcc.formats.lark_grammar import compile_rules
     from modelcc.formats.lark_syntax import read_rules
 
-    return compile_rules(read_rules(text, path, start), text, path, start)
+    try:
+        return compile_rules(read_rules(text, path, start), text, path, start)
+    except RecursionError:
+        hint = "give some of the inner parts names of their own"
+        raise ModelError(path, "its brackets are nested too deeply", hint) from None
