@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 
 import pytest
 
-from modelcc import NEWLINE, Element, generate, optional, pattern, prefix, separator, suffix
+from modelcc import (
+    NEWLINE,
+    Element,
+    ParseError,
+    generate,
+    optional,
+    pattern,
+    prefix,
+    separator,
+    suffix,
+)
 from tests.helpers import A, Name, holder, rejection
 
 
@@ -113,5 +123,5 @@ def test_a_failed_conversion_is_named_though_a_shorter_token_was_read():
     class Value(Element):
         value: int | Annotated[date, pattern(r"\d+-\d+-\d+", date.fromisoformat, name="date")]
 
-    with pytest.raises(modelcc.ParseError, match="'2021-02-29' is no date: day"):
+    with pytest.raises(ParseError, match="'2021-02-29' is no date: day"):
         generate(Value).parse("2021-02-29")
