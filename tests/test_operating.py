@@ -4,12 +4,14 @@ import json
 import math
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import modelcc
 from modelcc import (
@@ -25,6 +27,8 @@ from modelcc import (
     separator,
     span_table,
 )
+from modelcc.languages import english
+from modelcc.languages.treebank import read_trees
 from tests.helpers import Name, holder, rejection
 
 Numbers = Annotated[list[int], separator(",")]
@@ -215,3 +219,18 @@ def test_an_interrupt_stops_a_long_parse_and_the_parser_survives():
         signal.signal(signal.SIGVTALRM, before)
     assert time.process_time() - start < 2
     assert parser.parse("1 2") == Pair(1, 2)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_joined_treebanks_are_read_with_any_line_end(end):
+    file = end.join(["\ufeff# c", "1\ta\t_\tX\t_\t_\t0\troot\t_\t_", "", ""])
+    assert [tree.text for tree in read_trees(file + file)] == ["a", "a"]
+
+
+def test_parsing_english_leaves_the_number_of_threads_as_it_was():
+    english.parse("I left.")
+    with threadpool_limits(2, "blas"):
+        before = threadpool_info()
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(english.parse, [f"I saw {n} dogs." for n in range(20)]))
+        assert threadpool_info() == before

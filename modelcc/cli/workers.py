@@ -1,6 +1,5 @@
 """Where `modelcc parse` does its work, and how it shows its progress."""
 
-import os
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -28,8 +27,6 @@ def executor_for(jobs: int, scheduler: str | None) -> Iterator[Executor | None]:
     elif jobs > 1:
         from concurrent.futures import ProcessPoolExecutor
 
-        # Each worker is to use one core, which NumPy has to be told before it is imported.
-        os.environ.setdefault("OMP_NUM_THREADS", "1")
         with ProcessPoolExecutor(jobs) as pool:
             yield pool
     else:

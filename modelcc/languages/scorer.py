@@ -28,6 +28,7 @@ from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Group
 from modelcc.languages.dependencies import Arc, arcs_of
 from modelcc.languages.network import Array, Network
 from modelcc.languages.spelling import pieces
+from modelcc.languages.threads import one_thread
 from modelcc.languages.treebank import ROOT
 
 # Dependency trees do not say how far a coordination reaches, so like goes with like.
@@ -61,7 +62,8 @@ class Scorer:
 
     def __call__(self, text: str) -> Scores:
         analysis = self._analysis(text)
-        return analysis.scores() if analysis else Scores([], defaultdict(list))
+        with one_thread():
+            return analysis.scores() if analysis else Scores([], defaultdict(list))
 
     def matcher(self, cls: type[xbar.Word]) -> Matcher:
         """The tokens of a word class, with the probability of its tag in their sentence."""
@@ -90,7 +92,8 @@ class Scorer:
 
     def _analyse(self, text: str) -> Analysis | None:
         words = pieces(text, self._word, self._contractions)
-        return Analysis(self._network, self._groups, words, self._threshold) if words else None
+        with one_thread():
+            return Analysis(self._network, self._groups, words, self._threshold) if words else None
 
     def _matches(self, text: str) -> dict[str, dict[int, tuple[Match, ...]]]:
         analysis = self._analysis(text)
@@ -111,7 +114,8 @@ class Scorer:
             word if arc.head == ROOT else words[arc.head]
             for word, arc in zip(words, arcs, strict=True)
         ]
-        scores = self._network.label(analysis.encoding, np.array(words), np.array(heads))
+        with one_thread():
+            scores = self._network.label(analysis.encoding, np.array(words), np.array(heads))
         scores += np.array([self._mask(arc) for arc in arcs])
         for arc, best in zip(arcs, scores.argmax(1).tolist(), strict=True):
             arc.word.label = self._network.relations[best]

@@ -1,11 +1,13 @@
 """Dependency trees, and their CoNLL-U files (https://universaldependencies.org/format.html)."""
 
 import lzma
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from modelcc import Error
+from modelcc import Error, ParseError
+from modelcc.files import decode
 
 ROOT = -1
 
@@ -47,18 +49,18 @@ def read_treebank(path: Path) -> list[Tree]:
     try:
         content = path.read_bytes()
         content = lzma.decompress(content) if path.suffix == ".xz" else content
-        return list(read_trees(content.decode()))
-    except (TreebankError, UnicodeError, lzma.LZMAError) as error:
+        return list(read_trees(decode(content, "utf-8")))
+    except (TreebankError, ParseError, lzma.LZMAError) as error:
         raise TreebankError(f"{path}: {error}") from None
 
 
 def read_trees(text: str) -> Iterator[Tree]:
     """Raises `TreebankError` at a line that is not CoNLL-U."""
     tree = Tree([], [])
-    for number, line in enumerate([*text.removeprefix("\ufeff").split("\n"), ""], 1):
+    for number, line in enumerate([*_lines(text), ""], 1):
         try:
             if line.strip() and not line.startswith("#"):
-                _add_row(tree, line.rstrip("\r").split("\t"))
+                _add_row(tree, line.split("\t"))
             elif line.startswith(("# newpar", "# newdoc")):
                 tree = tree._replace(opens_paragraph=True)
             elif not line.strip() and tree.written:
@@ -66,6 +68,11 @@ def read_trees(text: str) -> Iterator[Tree]:
                 tree = Tree([], [])
         except ValueError as error:
             raise TreebankError(f"line {number} is not CoNLL-U: {error}") from None
+
+
+def _lines(text: str) -> list[str]:
+    """Files that were joined have a byte order mark wherever one began."""
+    return [line.removeprefix("\ufeff") for line in re.split(r"\r{0,2}\n|\r", text)]
 
 
 def _add_row(tree: Tree, columns: list[str]) -> None:

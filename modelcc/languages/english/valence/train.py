@@ -55,8 +55,8 @@ def _uses(path: Path) -> Iterator[_Use]:
 
 def _lemmas_and_features(path: Path) -> Iterator[tuple[str, str]]:
     """The columns that `read_treebank` leaves out, for each word of a file that it has read."""
-    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8-sig") as file:
-        for columns in (line.split("\t") for line in file):
+    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as file:
+        for columns in (line.removeprefix("\ufeff").split("\t") for line in file):
             if columns[0].isdigit():
                 yield columns[2], columns[5]
 
