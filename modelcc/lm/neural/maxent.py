@@ -82,7 +82,9 @@ class MaxEnt(LanguageModel):
         size = size or min(_WEIGHTS_PER_NGRAM * order * corpus.token_count, _LARGEST_DEFAULT)
         weights = np.zeros(size + len(grouped) + len(vocabulary), np.float32)
         model = cls(vocabulary, grouped, weights, order, predictions)
-        model._learn(corpus, epochs, rate, np.random.default_rng(seed))
+        # With twice the weights in each score, a whole step would move it twice as far and overfit.
+        step = rate / 2 if predictions else rate
+        model._learn(corpus, epochs, step, np.random.default_rng(seed))
         return model
 
     def _learn(self, corpus: Corpus, epochs: int, rate: float, random: np.random.Generator) -> None:
