@@ -42,8 +42,7 @@ class Oracle:
             or self._language.has_filters
             or self._language.table_uses
         )
-        has_guards = any(e.step == Step.NOTHING and e.symbol for e in self.generator.tables.records)
-        accepts = partial(self._accepts, known) if may_reject or has_guards else None
+        accepts = partial(self._accepts, known) if may_reject or self._has_guards else None
         return Start[Any](self.generator, known, accepts).prefix(text)
 
     def sample(self, seed: int | None, most_tokens: int, known: list[Any]) -> Any:
@@ -56,6 +55,10 @@ class Oracle:
         return self._sampler.attempt(
             dice, most_tokens, known, lambda text: self._forest(known, text).best().root
         )
+
+    @cached_property
+    def _has_guards(self) -> bool:
+        return any(e.step == Step.NOTHING and e.symbol for e in self.generator.tables.records)
 
     @cached_property
     def _sampler(self) -> Sampler:
