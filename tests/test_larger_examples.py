@@ -200,3 +200,8 @@ def test_what_tomllib_refuses_is_refused_on_its_line(text, line):
     with pytest.raises(ParseError) as caught:
         configuration.parser.parse(text)
     assert caught.value.line == line
+
+
+def test_a_name_of_the_wrong_kind_says_what_it_is():
+    with pytest.raises(modelcc.ParseError, match=r"no Message called 'E'.*of the class Enum"):
+        proto3.parser.parse('syntax="proto3"; enum E {A=0;} service S {rpc M(E) returns(E);}')

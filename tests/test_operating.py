@@ -12,6 +12,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
+from typer.testing import CliRunner
 
 import modelcc
 from modelcc import (
@@ -27,6 +28,7 @@ from modelcc import (
     separator,
     span_table,
 )
+from modelcc.cli import app
 from modelcc.languages import english
 from modelcc.languages.treebank import read_trees
 from tests.helpers import Name, holder, rejection
@@ -234,3 +236,13 @@ def test_parsing_english_leaves_the_number_of_threads_as_it_was():
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(english.parse, [f"I saw {n} dogs." for n in range(20)]))
         assert threadpool_info() == before
+
+
+def test_the_command_refuses_a_huge_file_without_reading_it_and_goes_on(tmp_path):
+    huge, small = tmp_path / "huge.json", tmp_path / "small.json"
+    with huge.open("wb") as file:
+        file.truncate(2**31)
+    small.write_text("[7]")
+    result = CliRunner().invoke(app, ["parse", "examples.json_model:parser", str(huge), str(small)])
+    assert f"{huge}: the text is too long" in result.stderr
+    assert (result.exit_code, "7" in result.stdout) == (1, True)

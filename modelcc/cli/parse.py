@@ -16,7 +16,7 @@ from modelcc.cli.jobs import Input, Job, Output
 from modelcc.cli.language import HELP, refuse_weights
 from modelcc.cli.results import Format, numbered
 from modelcc.cli.workers import executor_for, with_progress
-from modelcc.files import decode
+from modelcc.files import decode, read_text
 from modelcc.languages import BUNDLED
 from modelcc.languages.treebank import TreebankError, read_trees
 from modelcc.text import LINE_END
@@ -119,7 +119,7 @@ class _Source:
             except modelcc.ParseError as error:
                 self.has_failed, error.path = True, path
                 report(error)
-            except TreebankError as error:
+            except (TreebankError, modelcc.LimitError) as error:
                 self.has_failed = True
                 report(f"{path or 'modelcc'}: {error}")
 
@@ -133,9 +133,12 @@ class _Source:
 
     def _read(self, path: str | None) -> str:
         try:
-            data = sys.stdin.buffer.read() if path is None else Path(path).read_bytes()
-            return decode(data, self._encoding)
+            if path is None:
+                return decode(sys.stdin.buffer.read(), self._encoding)
+            # The limit is on one input, and a file of lines holds many.
+            limits = modelcc.Limits(length=None) if self._lines else modelcc.Limits()
+            return read_text(path, self._encoding, limits)
         except OSError as error:
             fail(f"cannot read {path}: {error.strerror}")
-        except LookupError:
+        except (LookupError, UnicodeError):
             fail(f"there is no encoding called {self._encoding!r}")

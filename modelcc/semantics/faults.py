@@ -26,8 +26,16 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
         for target in targets
         if isinstance(resolver.target(target), written.targets)
     ]
-    near = suggestion(place.text, names)
+    near = _other_kind(resolver, place.text, scope, qualifier) or suggestion(place.text, names)
     return ParseError(place, f"{problem}; {near}" if near else problem)
+
+
+def _other_kind(resolver: Resolver, text: str, scope: Scope, qualifier: Any) -> str:
+    """The name may be declared, but for a class that the reference does not take."""
+    scopes = [scope] if qualifier else scope.visible()
+    found = (t for around in scopes for keys in around.names.values() for t in keys.get(text, ()))
+    kind = next((type(resolver.target(target)).__name__ for target in found), None)
+    return f"the element of that name is of the class {kind}" if kind else ""
 
 
 def spelled(keys: Keys, element: object) -> str:

@@ -33,8 +33,9 @@ class _Frame:
     steps: Iterator[tuple[Edge, Any]]
     owner: Any
     first: int
-    items: list[tuple[int, int]] = Factory(list)  # The tokens of each element in its lists.
-    item: int = -1
+    lists: dict[int, list[range]] = Factory(dict)  # By slot, the tokens of each element.
+    open_list: int = -1  # The slot of the list whose item is being written.
+    indents: bool | None = None  # Whether its indented list is deeper, if it has one.
     has_text: bool = False
 
 
@@ -63,7 +64,7 @@ class Layout:
                 and blueprint.slots[edge.slot].container
                 and not blueprint.is_quoted
             )
-            frame.item = len(self._tokens) if is_item else -1
+            frame.open_list = edge.slot if is_item else -1
             self._frames.append(_Frame(iter(child.steps), child.value, len(self._tokens)))
             self._qualify(child)
         elif edge.step == Step.TOKEN:
@@ -78,11 +79,10 @@ class Layout:
             is_first = edge.symbol == Guard.OPENS and len(self._tokens) == frame.first
             self._next.breaks = self._next.must_indent = True
             self._next.depth += edge.symbol == Guard.OPENS and not is_first
-            frame.items.append((-1, is_first))
+            frame.indents = not is_first if edge.symbol == Guard.OPENS else frame.indents
         elif edge.step == Step.NOTHING and edge.symbol == Guard.ENDS:
-            opened = next(pair for pair in frame.items if pair[0] < 0)
             self._next.breaks = self._next.must_indent = True
-            self._next.depth -= not opened[1]
+            self._next.depth -= bool(frame.indents)
 
     def _qualify(self, match: Match) -> None:
         """A dotted name starts with the scopes that lead from here to its target."""
@@ -109,39 +109,35 @@ class Layout:
     def _close(self, frame: _Frame) -> None:
         if len(self._tokens) > frame.first:
             self._tokens[-1].is_last = True
-        if self._frames and self._frames[-1].item >= 0:
-            self._frames[-1].items.append((self._frames[-1].item, len(self._tokens)))
-            self._frames[-1].item = -1
-        items, tokens = frame.items, self._tokens
-        if (
-            not items
-            or any(start < 0 for start, _ in items)
-            or not self._skips(tokens[items[-1][0]].gap, "\n")
-        ):
-            return
-        is_wide = self._widths[-1] - self._widths[frame.first] > _WIDTH - _INDENT * min(
-            len(self._frames) // 2, 10
-        )
-        are_statements = all(tokens[end - 1].text in (";", "}") for _, end in items) and (
-            len(items) == 1 or items[0][1] == items[1][0]
-        )
-        if (
-            is_wide
-            or (are_statements and tokens[items[0][1] - 1].text == ";")
-            or (are_statements and len(items) > 1)
-        ):
-            self._break(frame)
+        if self._frames and (outer := self._frames[-1]).open_list >= 0:
+            if frame.first < len(self._tokens):
+                item = range(frame.first, len(self._tokens))
+                outer.lists.setdefault(outer.open_list, []).append(item)
+            outer.open_list = -1
+        for items in frame.lists.values() if frame.indents is None else ():
+            if self._skips(self._tokens[items[-1].start].gap, "\n") and self._needs_lines(items):
+                self._break(items, is_opened=items[0].start > frame.first)
 
-    def _break(self, frame: _Frame) -> None:
+    def _needs_lines(self, items: list[range]) -> bool:
+        """It is too wide, or its items are statements."""
+        room = _WIDTH - _INDENT * min(len(self._frames) // 2, 10)
+        if self._widths[items[-1].stop] - self._widths[items[0].start] > room:
+            return True
+        endings = {self._tokens[item[-1]].text for item in items}
+        if len(items) == 1:
+            return endings == {";"}
+        return endings <= {";", "}"} and items[0].stop == items[1].start
+
+    def _break(self, items: list[range], is_opened: bool) -> None:
         """An item on each line, and indented if something opens the list."""
-        first, last = frame.items[0][0], frame.items[-1][1]
-        for start, _ in frame.items[first == frame.first :]:
-            self._tokens[start].breaks = True
-        if first > frame.first:
-            after = self._tokens[last] if last < len(self._tokens) else self._next
-            self._tokens[first].depth += 1
+        for item in items[not is_opened :]:
+            self._tokens[item.start].breaks = True
+        if is_opened:
+            is_inside = items[-1].stop < len(self._tokens)
+            after = self._tokens[items[-1].stop] if is_inside else self._next
+            self._tokens[items[0].start].depth += 1
             after.depth -= 1
-            after.breaks |= last < len(self._tokens) and after.text not in (";", ",", ".")
+            after.breaks |= is_inside and after.text not in (";", ",", ".")
 
     def _is_skipped(self, gap: int, space: str) -> bool:
         regexes, keeps_lines = self._grammar.skippings[gap]
