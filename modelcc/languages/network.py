@@ -3,6 +3,7 @@
 It is a two-layer BiLSTM with a biaffine arc scorer. A word that is its own head is the root.
 """
 
+import io
 import json
 import zipfile
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modelcc import ModelError
+from modelcc.files import write_atomically
 from modelcc.languages.features import clues, plain
 
 Array: TypeAlias = NDArray[Any]
@@ -42,10 +44,8 @@ class Weights(NamedTuple):
             if values.size > _LARGE:
                 scale = content[f"{name}:scale"] = abs(values).max(1, keepdims=True) / 127 + 1e-12
                 content[name] = np.round(values / scale).astype(np.int8)
-        draft = path.with_name(f"{path.name}.part")
-        with draft.open("wb") as file:
-            np.savez(file, **content)
-        draft.replace(path)
+        np.savez(archive := io.BytesIO(), **content)
+        write_atomically(path, archive.getvalue())
 
     @classmethod
     def load(cls, path: Path) -> Self:

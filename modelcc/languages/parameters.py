@@ -9,6 +9,7 @@ from typing import Self
 import attrs
 
 from modelcc import Lexicon, ModelError, Syntax, pattern, probability, repeat
+from modelcc.files import write_atomically
 from modelcc.languages import xbar
 
 FORMAT_VERSION = 2
@@ -34,9 +35,7 @@ class Parameters:
         """Writes compressed JSON. Equal parameters give equal files."""
         content = {"version": FORMAT_VERSION, **attrs.asdict(self, recurse=False)}
         text = json.dumps(content, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
-        draft = path.with_name(f"{path.name}.part")
-        draft.write_bytes(lzma.compress(text.encode()))
-        draft.replace(path)
+        write_atomically(path, lzma.compress(text.encode()))
 
     @classmethod
     def load(cls, path: Path) -> Self:

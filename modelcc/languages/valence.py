@@ -17,6 +17,7 @@ from typing import Any, Self, TypeAlias
 import attrs
 
 from modelcc import ModelError, Syntax, fold, probability, span, summary, unread
+from modelcc.files import write_atomically
 from modelcc.languages import roles, xbar
 from modelcc.languages.language import combined
 
@@ -140,9 +141,7 @@ class Valence:
         """Writes compressed JSON. Equal counts give equal files."""
         content = attrs.asdict(self, recurse=False) | {"participles": sorted(self.participles)}
         text = json.dumps(content | {"version": FORMAT_VERSION}, sort_keys=True)
-        draft = path.with_name(f"{path.name}.part")
-        draft.write_bytes(lzma.compress(text.encode()))
-        draft.replace(path)
+        write_atomically(path, lzma.compress(text.encode()))
 
     @classmethod
     def load(cls, path: Path) -> Self:

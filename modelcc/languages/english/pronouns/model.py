@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from modelcc import Context, ModelError
+from modelcc.files import write_atomically
 from modelcc.languages import xbar
 from modelcc.languages.english.pronouns.pairs import (
     ANAPHORS,
@@ -111,9 +112,7 @@ class Model:
             words.setdefault(" ".join(entry), []).append(word)
         content = {"version": FORMAT_VERSION, "words": words, "weights": self.weights}
         text = json.dumps(content, sort_keys=True, separators=(",", ":"))
-        draft = path.with_name(f"{path.name}.part")
-        draft.write_bytes(lzma.compress(text.encode()))
-        draft.replace(path)
+        write_atomically(path, lzma.compress(text.encode()))
 
     @classmethod
     def load(cls, path: Path) -> Self:
