@@ -13,6 +13,8 @@ from modelcc.cli.results import PICTURES, Format, Result, ranked, written
 from modelcc.languages import BUNDLED
 from modelcc.languages.treebank import Tree
 
+_READINGS_ON_A_PAGE = 10
+
 
 class Input(NamedTuple):
     """A file, one line of it, or one sentence of a treebank."""
@@ -65,11 +67,10 @@ class Job:
         return Output(results, [])
 
     def _results(self, content: str | Tree) -> Iterator[Result]:
-        top = self.top or (
-            None if self.format not in PICTURES else 10 if self.format is Format.HTML else 1
-        )
-        results = self._read(content, 1 if self.format is Format.HTML else top)
-        return (result._replace(top=top or 0) for result in results)
+        if self.format is Format.HTML:  # One page shows all the readings.
+            pages = self._read(content, 1)
+            return (page._replace(top=self.top or _READINGS_ON_A_PAGE) for page in pages)
+        return self._read(content, self.top or (1 if self.format in PICTURES else None))
 
     def _read(self, content: str | Tree, top: int | None) -> Iterator[Result]:
         if self.language in BUNDLED:

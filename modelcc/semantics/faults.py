@@ -18,21 +18,21 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     problem = f"there is no {written.__name__} called {quoted(place.text)}"
     if qualifier is not None and (outer := span_of(qualifier)):
         problem += f" in {quoted(outer.text)}"
+    scopes = [scope] if qualifier else scope.visible()
     names = [
         spelled(keys, resolver.target(target))
-        for around in ([scope] if qualifier else scope.visible())
+        for around in scopes
         for keys in written.families
         for targets in around.names.get(keys.family, {}).values()
         for target in targets
         if isinstance(resolver.target(target), written.targets)
     ]
-    near = _other_kind(resolver, place.text, scope, qualifier) or suggestion(place.text, names)
+    near = _other_kind(resolver, place.text, scopes) or suggestion(place.text, names)
     return ParseError(place, f"{problem}; {near}" if near else problem)
 
 
-def _other_kind(resolver: Resolver, text: str, scope: Scope, qualifier: Any) -> str:
+def _other_kind(resolver: Resolver, text: str, scopes: list[Scope]) -> str:
     """The name may be declared, but for a class that the reference does not take."""
-    scopes = [scope] if qualifier else scope.visible()
     found = (t for around in scopes for keys in around.names.values() for t in keys.get(text, ()))
     kind = next((type(resolver.target(target)).__name__ for target in found), None)
     return f"the element of that name is of the class {kind}" if kind else ""

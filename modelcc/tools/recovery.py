@@ -23,9 +23,11 @@ T = TypeVar("T", covariant=True)
 
 @frozen
 class Recovery(Generic[T]):
-    """Attributes:
-    root: What could be parsed, with a `Damaged` for each part that could not; `None` if nothing.
-    errors: All of them, in the order of the text. With none, `root` is what `parse` gives.
+    """What `recover` gives.
+
+    Attributes:
+        root: What could be parsed, with a `Damaged` for each part that could not; else `None`.
+        errors: All of them, in the order of the text. With none, `root` is what `parse` gives.
     """
 
     root: T | None

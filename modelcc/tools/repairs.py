@@ -6,6 +6,7 @@ repair after which the text reads on for a while. Failing that, it gives up one 
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -45,9 +46,11 @@ class _Repair(NamedTuple):
 
 
 class Repairer:
-    """Attributes:
-    root: The node of the whole text, or -1 if it could not be finished.
-    damage: Each error, with its repair.
+    """Parses a text to its end, with a repair at each error.
+
+    Attributes:
+        root: The node of the whole text, or -1 if it could not be finished.
+        damage: Each error, with its repair.
     """
 
     def __init__(self, language: Language, window: Span) -> None:
@@ -58,7 +61,6 @@ class Repairer:
             language.program, self._characters, self._budget, language.has_filters
         )
         self._chart, self.store = self._resumer.chart, self._resumer.chart.store
-        self._closers: set[int] | None = None
         self.damage: list[Damage] = []
         start = language.program.start_of(self._characters)
         self.root = self._chart.run()
@@ -138,8 +140,7 @@ class Repairer:
 
     def _closes_line(self, offset: int) -> bool:
         """Without such a token, the next line might be swallowed."""
-        terminals = [self._language.grammar.terminals[t] for t in self._closing_terminals()]
-        is_closer = self._text[offset : offset + 1] in (getattr(t, "text", 0) for t in terminals)
+        is_closer = self._text[offset : offset + 1] in self._closers.values()
         return is_closer and bool(_LAST_OF_LINE.match(self._text, offset))
 
     def _deletions(self, before: _Set) -> Iterator[_Repair]:
@@ -159,7 +160,7 @@ class Repairer:
             self._chart.expected_terminals(),
             key=lambda pair: isinstance(terminals[pair[1]], Literal),
         ):
-            if terminal and closers in (None, terminal in self._closing_terminals()):
+            if terminal and closers in (None, terminal in self._closers):
                 self.store.move_origins((None, origin, before.end))
                 if isinstance(terminals[terminal], Literal | LineBreak):
                     token = self.store.add_node(-2 - terminal, origin, before.end, 0.0, 0)
@@ -168,22 +169,18 @@ class Repairer:
                     token = self.store.add_token(terminal, origin, before.end, 0.0, 0, value)
                 yield _Repair(before._replace(moves=[Move(token)]), before.end, before.end, True)
 
-    def _closing_terminals(self) -> set[int]:
-        """The delimiters that end an element. Putting one in opens nothing that must be closed."""
-        if self._closers is None:
-            edges = [edge for rule in self._language.grammar.rules for edge in rule.edges]
-            ends = [
-                edge
-                for edge in edges
-                if edge.step == Step.TOKEN and edge.target == FINAL and edge.source != START
-            ]
-            terminals = self._language.grammar.terminals
-            self._closers = {
-                e.symbol
-                for e in ends
-                if e.slot < 0 and isinstance(terminals[e.symbol], Literal | LineBreak)
-            }
-        return self._closers
+    @cached_property
+    def _closers(self) -> dict[int, str | None]:
+        """The delimiters that end an element, with their texts. Inserting one opens nothing."""
+        grammar = self._language.grammar
+        return {
+            edge.symbol: terminal.text if isinstance(terminal, Literal) else None
+            for rule in grammar.rules
+            for edge in rule.edges
+            if edge.step == Step.TOKEN and edge.slot < 0
+            if edge.target == FINAL and edge.source != START
+            if isinstance(terminal := grammar.terminals[edge.symbol], Literal | LineBreak)
+        }
 
     def _closing(self, last: _Set, failure: int) -> _Repair | None:
         """A text that breaks off is closed from the inside out."""
