@@ -2,13 +2,14 @@
 
 python examples/proto3.py [IMPORTED.proto ...] [FILE.proto]
 
-A name is looked up from the innermost message outwards. It may not start with a dot or with its
-package. A type may not be named like a keyword, and an option's value is a single constant.
+A name is looked up from the innermost message outwards, through the file's package, or from the top
+if it starts with a dot. The package has to be declared before the definitions.
 """
 
 from __future__ import annotations
 
 import ast
+import re
 import sys
 from typing import Annotated, Literal
 
@@ -51,7 +52,7 @@ message Order {
     }
 }
 
-message Card { Order.State state = 1; }
+message Card { .shop.v1.Order.State state = 1; }
 """
 
 
@@ -68,8 +69,7 @@ def unquote(text: str) -> str:
 
 # Unlike a plain `str`, a pattern also reads keywords: a field may be called `message`.
 Name = Annotated[str, pattern(r"[A-Za-z_][A-Za-z0-9_]*", name="name")]
-# A type may not, or each `string` would also be a reference for the parser to try.
-TypeName = Annotated[str, pattern(r"[A-Za-z_][A-Za-z0-9_]*", keywords=False, name="type")]
+dotted = reference(path=".", root=".")
 Integer = Annotated[int, pattern(r"-?(?:0[xX][0-9a-fA-F]+|[0-9]+)\b", integer, name="integer")]
 STRING = r""""(?:[^"\\\n]|\\[abfnrtvx0-7\\'"])*"|'(?:[^'\\\n]|\\[abfnrtvx0-7\\'"])*\'"""
 String = Annotated[str, pattern(STRING, unquote, name="string")]
@@ -87,9 +87,34 @@ class Symbol(Element):
     name: str
 
 
+class Text(Element):
+    parts: Annotated[list[String], repeat(min=1)]
+
+
+@suffix(optional(re.compile("[,;]")))
+class Entry(Element):
+    name: Annotated[Name, suffix(optional(":"))]
+    value: Value
+
+
+@prefix("{")
+@suffix("}")
+class Record(Element):
+    entries: list[Entry]
+
+
+@prefix("[")
+@suffix("]")
+class Array(Element):
+    items: Annotated[list[Value], separator(",")]
+
+
+Value = bool | Integer | Float | Text | Symbol | Record | Array
+
+
 class Setting(Element):
     name: Annotated[str, pattern(r"(?:[A-Za-z_]\w*|\(\.?[A-Za-z_][\w.]*\))(?:\.[A-Za-z_]\w*)*")]
-    value: Annotated[bool | Integer | Float | String | Symbol, prefix("=")]
+    value: Annotated[Value, prefix("=")]
 
 
 Settings = Annotated[list[Setting] | None, prefix("["), separator(","), repeat(min=1), suffix("]")]
@@ -117,7 +142,7 @@ class Reserved(Element):
 
 
 class Named(Element):
-    target: Annotated[Definition, reference(path=".")]
+    target: Annotated[Definition, dotted]
 
 
 @prefix("map", "<")
@@ -158,7 +183,7 @@ class Constant(Element):
 class Definition(Element):
     """Messages and enums inherit one key, so that they may not share a name."""
 
-    name: Annotated[TypeName, key]
+    name: Annotated[Name, key]
 
 
 @prefix("enum")
@@ -193,7 +218,7 @@ class Message(Definition):
 @suffix(")")
 class Payload(Element):
     stream: Annotated[bool, flag("stream")]
-    message: Annotated[Message, reference(path=".")]
+    message: Annotated[Message, dotted]
 
 
 @prefix("{")
@@ -213,7 +238,7 @@ class Method(Element):
 @scope
 @prefix("service")
 class Service(Element):
-    name: Annotated[TypeName, key]
+    name: Annotated[Name, key]
     body: Annotated[list[Method | Option], prefix("{"), suffix("}", optional(";"))]
 
 
@@ -224,15 +249,29 @@ class Import(Element):
     path: String
 
 
-@prefix("package")
-@suffix(";")
+@prefix("extend")
+class Extension(Element):
+    """What it extends is one of the options' messages, which are written in proto2."""
+
+    message: Annotated[list[Name], separator("."), repeat(min=1)]
+    fields: Annotated[list[Field], prefix("{"), suffix("}")]
+
+
+Statement = Import | Option | Definition | Service | Extension
+
+
+@scope(shared=True)
 class Package(Element):
-    name: Annotated[list[Name], separator("."), repeat(min=1)]
+    """`package a.b;` is a package `b` inside a package `a`. Other files may add to either."""
+
+    name: Annotated[Name, key]
+    body: Annotated[Package, prefix(".")] | Annotated[list[Statement], prefix(";")]
 
 
 class File(Element):
     syntax: Annotated[Literal['"proto3"', "'proto3'"], prefix("syntax", "="), suffix(";")]
-    body: list[Import | Package | Option | Definition | Service]
+    body: list[Statement]
+    package: Annotated[Package | None, prefix("package")]
 
 
 def describe(kind: Scalar | Named | Map) -> str:

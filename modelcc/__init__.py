@@ -63,23 +63,25 @@ from modelcc.semantics.factors import Factor
 from modelcc.text import Match, Matcher, Scores, Span
 
 if TYPE_CHECKING:
+    from modelcc.formats.view import GrammarView
     from modelcc.learn.agreements import Agreement
     from modelcc.predict.expectations import Expected
     from modelcc.predict.prefix import Prefix
     from modelcc.predict.virtual import Virtual
+    from modelcc.recover.damage import Damaged
+    from modelcc.recover.recovery import Recovery
     from modelcc.render.parse_graph import format_dot, format_svg
     from modelcc.tools.checking import Report
-    from modelcc.tools.damage import Damaged
-    from modelcc.tools.recovery import Recovery
 else:
     # Most programs only parse, and should not wait for these to be imported.
     _LATE = {
         "Agreement": "learn.agreements",
         "Expected": "predict.expectations",
+        "GrammarView": "formats.view",
         "Prefix": "predict.prefix",
         "Report": "tools.checking",
-        "Damaged": "tools.damage",
-        "Recovery": "tools.recovery",
+        "Damaged": "recover.damage",
+        "Recovery": "recover.recovery",
         "Virtual": "predict.virtual",
         "format_dot": "render.parse_graph",
         "format_svg": "render.parse_graph",
@@ -112,6 +114,7 @@ __all__ = [
     "Explanation",
     "Factor",
     "Forest",
+    "GrammarView",
     "LexicalGraph",
     "LexicalToken",
     "Lexicon",

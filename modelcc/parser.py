@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from modelcc.learn.agreements import Agreement
     from modelcc.predict.oracle import Oracle
     from modelcc.predict.prefix import Prefix
+    from modelcc.recover.recovery import Recovery
     from modelcc.tools.checking import Report
-    from modelcc.tools.recovery import Recovery
 
 T = TypeVar("T", covariant=True)
 Root = TypeVar("Root")
@@ -71,10 +71,8 @@ def generate(
     grammar = compile_model(records, regexes, ignore_case)._replace(source=records)
     if not (beam is None or (type(beam) is int and beam > 0)):
         raise ModelError("generate(beam=)", f"{beam!r} is not a number of trees", "give 1 or more")
-    if not isinstance(limits, Limits | None):
-        raise ModelError("generate(limits=)", f"{limits!r} is not a Limits", "give Limits(...)")
     calculus = calculus_of(uncertainty or Probability, "generate(uncertainty=)")
-    return Parser(_weighted(grammar, weights), limits or Limits(), calculus, beam)
+    return Parser(_weighted(grammar, weights), _limits(limits, "generate"), calculus, beam)
 
 
 def load(
@@ -98,12 +96,16 @@ def load(
     """
     from modelcc.formats.loading import load_grammar
 
-    if not isinstance(limits, Limits | None):
-        raise ModelError("load(limits=)", f"{limits!r} is not a Limits", "give Limits(...)")
     with collector_paused():
         grammar = load_grammar(os.fspath(path), encoding, start)
         kind = _LarkParser if grammar.source.lark_text else _NltkParser
-        return kind(_weighted(grammar, weights), limits or Limits(), Probability(), None)
+        return kind(_weighted(grammar, weights), _limits(limits, "load"), Probability(), None)
+
+
+def _limits(given: Limits | None, call: str) -> Limits:
+    if not isinstance(given, Limits | None):
+        raise ModelError(f"{call}(limits=)", f"{given!r} is not a Limits", "give Limits(...)")
+    return given or Limits()
 
 
 def _weighted(grammar: Grammar, path: str | os.PathLike[str] | None) -> Grammar:
@@ -210,7 +212,7 @@ class Parser(Generic[T]):
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
     ) -> "Recovery[T]":
         """Like `parse`, but it goes on after each error, and returns them all with what it read."""
-        from modelcc.tools.recovery import recover
+        from modelcc.recover.recovery import recover
 
         part, given = window(text, start, end, self._semantics.references), list(known)
         return recover(
@@ -227,12 +229,11 @@ class Parser(Generic[T]):
         Raises:
             UnparseError: There is none. Without `check`, the text is not parsed to make sure.
         """
-        from modelcc.tools.unparsing import unparse
+        from modelcc.unparse.unparsing import unparse
 
         given = list(known)
-        return unparse(
-            self._language, element, (lambda text: self.parse(text, given)) if check else None
-        )
+        read_back = (lambda text: self.parse(text, given)) if check else None
+        return unparse(self._language, self._semantics, element, given, read_back)
 
     def check(self) -> "Report":
         """Unreachable and empty classes, overlapping tokens, and the shortest ambiguous texts."""

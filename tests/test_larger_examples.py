@@ -99,13 +99,24 @@ def test_what_sqlite_refuses_is_refused(query, rows):
 HEADER = 'syntax = "proto3";\n'
 
 
-def test_a_scalar_type_is_never_tried_as_a_reference():
-    assert proto3.parser.parse_all(proto3.SHOP).count() == 1
-    assert "expected type" in problem(proto3.parser, HEADER + "message string {}")
+def test_a_type_may_be_named_like_a_keyword():
+    text = "package rpc; message map {} message B { .rpc.map a = 1; optional .rpc.map b = 2; }"
+    first, second = proto3.parser.parse(HEADER + text).package.body
+    assert [(field.label, field.type.target is first) for field in second.fields()] == [
+        (None, True),
+        ("optional", True),
+    ]
+
+
+def test_files_of_one_package_see_each_other():
+    cards = proto3.parser.parse(HEADER + "package shop.v1; message Card {}")
+    text = "package shop.v1; message A { Card a = 1; v1.Card b = 2; .shop.v1.Card c = 3; }"
+    (message,) = proto3.parser.parse(HEADER + text, known=[cards]).package.body.body
+    assert all(field.type.target is cards.package.body.body[0] for field in message.fields())
 
 
 def test_type_names_become_the_definitions_themselves():
-    _, service, order, card = proto3.parser.parse(proto3.SHOP).body
+    service, order, card = proto3.parser.parse_all(proto3.SHOP).best().root.package.body.body
     state, line = order.body[:2]
     lines, related, paid_by, _ = order.fields()
     (watch,) = service.body
@@ -135,14 +146,14 @@ def test_keywords_name_fields_and_numbers_have_three_bases():
 def test_options_have_typed_values():
     text = "option a = true; option (b.c).d = -1.5; option e = 'x\\n'; option f = SPEED;"
     values = [option.setting.value for option in proto3.parser.parse(HEADER + text).body]
-    assert values == [True, -1.5, "x\n", proto3.Symbol("SPEED")]
+    assert values == [True, -1.5, proto3.Text(["x\n"]), proto3.Symbol("SPEED")]
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
         ("message A { message Inner {} } message B { A.Iner x = 1; }", "did you mean 'Inner'"),
-        ("message A { message Inner {} } message B { Inner x = 1; }", "'Inner'"),
+        ("message A { message Inner {} } message B { Inner x = 1; }", "inside the Message at"),
         ("enum E { X = 0; } service S { rpc M (E) returns (E); }", "Message"),
         ("message A {} enum A { X = 0; }", "'A' is declared twice"),
         ("message A { bool x = 1; oneof o { bool x = 2; } }", "'x' is declared twice"),

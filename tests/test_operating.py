@@ -81,6 +81,18 @@ def test_rival_matches_may_have_arrays_as_values():
     assert list(parser.parse("a").value) == [1, 3]
 
 
+def test_a_constraint_whose_result_has_no_truth_value_is_named():
+    class Checked(Element):
+        value: int
+
+        @modelcc.constraint
+        def is_positive(self):
+            return np.array([self.value, 1]) > 0
+
+    with pytest.raises(modelcc.ModelError, match=r"Checked\.is_positive: .* ndarray, is neither"):
+        modelcc.generate(Checked).parse("1")
+
+
 def test_an_estimate_too_large_for_a_float_is_no_probability():
     parser = holder(Annotated[str, probability(lambda element: 10**400)])
     assert_every_call_is_refused(parser, "is not a number from 0 to 1")

@@ -167,3 +167,10 @@ def test_any_damage_gives_errors_exactly_if_parse_refuses(example):
             rejection(example.parser, text)
         else:
             assert result.root == example.parser.parse(text)
+
+
+def test_an_unknown_name_is_reported_though_it_is_part_of_a_damaged_word():
+    from examples.scopes import parser
+
+    errors = parser.recover("let a = 1; stray let b = t;").errors
+    assert [error.column for error in errors] == [12, 26]

@@ -9,7 +9,7 @@ from typing import Annotated
 import pytest
 
 import modelcc
-from examples import calculator, indented_language, json_model, scopes
+from examples import calculator, indented_language, json_model, scopes, sql_select
 from examples.calculator import Negation, Number, Power, Product, Sum
 from modelcc import Element, UnparseError, generate, optional, pattern, prefix, suffix
 
@@ -90,6 +90,29 @@ def test_a_list_is_broken_only_if_it_is_too_wide():
     word = f'"{"x" * 40}"'
     text = json_model.parser.unparse(json_model.parser.parse(f"[[1,2.50],{word},{word}]"))
     assert text.splitlines() == ["[", "    [1, 2.50],", f"    {word},", f"    {word}", "]"]
+
+
+def test_a_wide_line_is_broken_before_its_outermost_keywords():
+    tests = " and ".join(f"column_number_{n} is not null" for n in range(3))
+    query = sql_select.parser.parse(f"select a, b from t where {tests} order by a limit 1")
+    assert sql_select.parser.unparse(query).splitlines() == [
+        "SELECT a, b",
+        "FROM t",
+        "WHERE column_number_0 IS NOT NULL",
+        "    AND column_number_1 IS NOT NULL",
+        "    AND column_number_2 IS NOT NULL",
+        "ORDER BY a",
+        "LIMIT 1",
+    ]
+    assert (
+        sql_select.parser.unparse(sql_select.parser.parse("select a\nfrom t")) == "SELECT a FROM t"
+    )
+
+
+def test_a_name_gets_its_path_into_a_known_element():
+    known = [scopes.parser.parse("module a { module b { let y = 2; } }")]
+    root = scopes.parser.parse("let z = a.b.y;", known)
+    assert scopes.parser.unparse(root, known) == "let z = a.b.y;"
 
 
 def test_blocks_are_indented():

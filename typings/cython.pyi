@@ -1,7 +1,10 @@
 # The little of Cython's pure Python mode that the core uses. The C types themselves are declared
 # in the .pxd files, where the Cython compiler checks every field.
 # mypy: disable-error-code="overload-overlap"
-from typing import Any, Literal, overload
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar, overload
+
+F = TypeVar("F")
 
 compiled: bool
 
@@ -24,4 +27,5 @@ def cast(c_type: Literal["double*"], value: object) -> list[float]: ...
 def cast(c_type: Literal["type"], value: object) -> Any: ...
 @overload
 def cast(c_type: str, value: object) -> Pointer: ...
+def locals(**c_types: object) -> Callable[[F], F]: ...
 def sizeof(c_type: str) -> int: ...

@@ -26,9 +26,8 @@ class Characters:
     def extend(self, text: str) -> int:
         """Takes a text that starts with the one so far."""
         first, self.text, self.length = self.length, text, len(text)
-        columns = self.columns = cython.cast(
-            "unsigned char*", self._columns.reserve(self.length + 1)
-        )
+        columns = cython.cast("unsigned char*", self._columns.reserve(self.length + 1))
+        self.columns = columns
         for index in range(first, self.length):
             code = text[index]
             columns[index] = ord(code) if ord(code) < 128 else column_of(code)

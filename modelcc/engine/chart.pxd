@@ -44,6 +44,7 @@ cdef class Chart:
     cdef int finish(self) except -2
     cdef int begin_set(self, int end, int position) except -1
     cdef bint _passes(self, int edge, int origin) except -1
+    @cython.locals(seeks_chains=bint)
     cdef int _complete(self) except -1
     cdef int _close(self) except -1
     cdef int _advance(self, int symbol, int origin, int child) except -1
@@ -61,5 +62,7 @@ cdef class Chart:
     cdef inline int _slot(self, int state, int origin, int head) noexcept
     cdef inline int _head(self, int node) noexcept
     cdef int _grow_index(self) except -1
+    cdef inline bint _is_viable(self, int state) noexcept
+    cdef inline bint _may_start(self, int symbol) noexcept
     cdef inline bint _fits(self, uint64_t summary, int row) noexcept
     cdef inline int _check(self) except -1

@@ -50,11 +50,8 @@ class Chart:
     ) -> None:
         self.program, self.text, self.budget = program, text, budget
         self.tables = self.program.tables
-        self.edges, self.states, self.symbols = (
-            self.tables.edges,
-            self.tables.states,
-            self.tables.symbols,
-        )
+        self.edges, self.states = self.tables.edges, self.tables.states
+        self.symbols = self.tables.symbols
         self.store = Store(self.tables, self.program.empties, keeps_all)
         self.scanner = Scanner(self.program.terminals, self.store, text, blind_from >= 0)
         self.waiting = Waiting(self.tables)
@@ -111,13 +108,12 @@ class Chart:
                 continue  # It was improved, and so queued again.
             symbol = self.states[found.state].completes
             self.completions += 1
+            seeks_chains = self.completions > self.chain_threshold
             if symbol < 0:
                 self._follow_silent_edges(node)
             elif symbol == self.tables.terminal_count:
                 self.root = node
-            elif self.completions <= self.chain_threshold or not self._jump(
-                symbol, found.origin, node
-            ):
+            elif not (seeks_chains and self._jump(symbol, found.origin, node)):
                 self._advance(symbol, found.origin, node)
         return 0
 
@@ -131,9 +127,7 @@ class Chart:
                 state = store.nodes[node].state
                 for edge in range(self.states[state].edges, self.states[state].silent_edges):
                     symbol = self.edges[edge].symbol
-                    if self.edges[edge].gap == skipping and self._fits(
-                        self.symbols[symbol].first, self.symbols[symbol].first_row
-                    ):
+                    if self.edges[edge].gap == skipping and self._may_start(symbol):
                         self.waiting.add(symbol, edge, node)
             if self.waiting.count == waiting_before:
                 continue
@@ -158,12 +152,9 @@ class Chart:
     def _advance(self, symbol: int, origin: int, child: int) -> int:
         """Moves all that waits for a symbol at an origin, or is predicted there, over a child."""
         shelf = self.waiting.shelves[origin]
-        first = self.waiting.first(origin, symbol) if shelf.mask else shelf.first
-        last = (
-            self.waiting.last(origin, symbol)
-            if shelf.mask
-            else self.waiting.shelves[origin + 1].first
-        )
+        first, last = shelf.first, self.waiting.shelves[origin + 1].first
+        if shelf.mask:  # Most shelves are not sorted, and are spared these calls.
+            first, last = self.waiting.first(origin, symbol), self.waiting.last(origin, symbol)
         for index in range(first, last):
             waiter = self.waiting.waiters[index]
             if waiter.symbol == symbol:
@@ -189,7 +180,7 @@ class Chart:
             return False
         top = self.store.steps[self.store.steps[step].top]
         state = self.edges[top.edge].target
-        if self._fits(self.states[state].viable, self.states[state].viable_row):
+        if self._is_viable(state):
             cost = self.store.steps[step].cost + self.store.nodes[child].cost
             rank = self.store.steps[step].rank + self.store.nodes[child].rank
             self._add(state, top.origin, -1, step, child, cost, rank)
@@ -198,9 +189,8 @@ class Chart:
     def _follow_silent_edges(self, node: int) -> int:
         found = self.store.nodes[node]
         at_end = self.scanner.starts[self.program.outer_skipping] >= self.text.length
-        for edge in range(
-            self.states[found.state].silent_edges, self.states[found.state + 1].edges
-        ):
+        first, last = self.states[found.state].silent_edges, self.states[found.state + 1].edges
+        for edge in range(first, last):
             if self.edges[edge].guard and not self._passes(edge, found.origin):
                 continue
             symbol, child = self.edges[edge].symbol, 0
@@ -220,7 +210,7 @@ class Chart:
 
     def _extend(self, edge: int, pred: int, child: int, origin: int) -> int:
         state = self.edges[edge].target
-        if not self._fits(self.states[state].viable, self.states[state].viable_row):
+        if not self._is_viable(state):
             return 0
         if self.scoring is not None:
             return self._add_scored(edge, pred, child, origin)
@@ -252,10 +242,10 @@ class Chart:
                 self.scoring.note(node, self.head)
             if 2 * (node - self.first_node) > self.mask:
                 self._grow_index()
-        elif self._is_of_no_use(node, cost, rank) or not self.store.offer(
-            node, edge, pred, child, self.extra, cost, rank
-        ):
+        elif self._is_of_no_use(node, cost, rank):
             return 0
+        elif not self.store.offer(node, edge, pred, child, self.extra, cost, rank):
+            return 0  # It is queued already, with a score that is no worse.
         found = self.states[state]
         if found.completes >= 0 or found.silent_edges < self.states[state + 1].edges:
             self.agenda.push(-origin, cost, rank, node)
@@ -295,6 +285,12 @@ class Chart:
 
     def _head(self, node: int) -> int:
         return 0 if self.scoring is None else self.scoring.heads[node]
+
+    def _is_viable(self, state: int) -> bool:
+        return self._fits(self.states[state].viable, self.states[state].viable_row)
+
+    def _may_start(self, symbol: int) -> bool:
+        return self._fits(self.symbols[symbol].first, self.symbols[symbol].first_row)
 
     def _fits(self, summary: int, row: int) -> bool:
         """Whether one of the next tokens is in a lookahead set."""

@@ -9,7 +9,7 @@ from modelcc.engine.failure import name_of
 from modelcc.engine.program import Program
 from modelcc.engine.scanner import Scanner
 from modelcc.forest.store import Store
-from modelcc.limits import Budget
+from modelcc.limits import Budget, collector_paused
 
 if TYPE_CHECKING:
     import networkx
@@ -32,19 +32,22 @@ class LexicalGraph:
         tokens: All that can be reached from the start of the text, in order.
     """
 
+    @collector_paused()
     def __init__(self, program: Program, text: str, budget: Budget) -> None:
         characters = Characters(text)
         self._start = program.start_of(characters)
         self._complete: set[int] = set()
         found: dict[tuple[Any, ...], LexicalToken] = {}
         after: dict[int, dict[tuple[Any, ...], None]] = {}
-        pending = [self._start]
+        pending, store = [self._start], Store(program.tables, None, False)
+        scanner = Scanner(program.terminals, store, characters, False)
+        kinds = [(name_of(t), type(t).__name__) for t in program.tables.grammar.terminals]
         while pending:
             position = heapq.heappop(pending)
             if position in after:
                 continue
             budget.check(len(found))
-            tokens = _tokens_after(program, characters, position)
+            tokens = _tokens_after(scanner, store, kinds, text, position)
             if program.skip(characters, position) == len(text):
                 self._complete.add(position)
             after[position] = dict.fromkeys(tokens)
@@ -63,6 +66,7 @@ class LexicalGraph:
             onward[position] = ways + (position in self._complete)
         return onward[self._start]
 
+    @collector_paused()
     def to_networkx(self) -> "networkx.DiGraph[int]":
         """A node for each index into `tokens`, with that token's fields as attributes."""
         import networkx
@@ -99,21 +103,23 @@ class LexicalGraph:
 
 
 def _tokens_after(
-    program: Program, characters: Characters, position: int
+    scanner: Scanner, store: Store, kinds: list[tuple[str, str]], text: str, position: int
 ) -> dict[Any, LexicalToken]:
-    """Keyed so that a token found under two skippings, or for two members, is one token."""
-    store = Store(program.tables, None, False)
-    scanner = Scanner(program.terminals, store, characters, False)
-    tokens, text = {}, characters.text
+    """Keyed so that a token found under two skippings, or for two members, is one token.
+
+    `kinds` has each terminal's name and type.
+    """
+    tokens = {}
     for candidate in range(scanner.look(position)):
         first, start = store.node_count, scanner.start_of(candidate)
+        if start >= len(text):
+            continue
         scanner.scan(candidate, -1)
         ends: list[int] = []
-        for node in range(first, store.node_count if start < len(text) else first):
+        for node in range(first, store.node_count):
             state, _, cost, _ = store.node(node)
-            terminal, end = program.tables.grammar.terminals[-2 - state], store.extent(node, 0)[2]
-            name = name_of(terminal)
-            key = start, end, name, type(terminal).__name__, ends.count(end)
+            (name, kind), end = kinds[-2 - state], store.extent(node, 0)[2]
+            key = start, end, name, kind, ends.count(end)
             tokens[key] = LexicalToken(name, text[start:end], start, end, math.exp(-cost))
             ends.append(end)
     return tokens

@@ -16,7 +16,7 @@ from modelcc.forest.recipes import Recipe
 from modelcc.forest.store import Store
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget, Limits, collector_paused
-from modelcc.model.records import Token
+from modelcc.model.records import Definition, Token
 from modelcc.text import Span
 
 
@@ -37,15 +37,14 @@ class Language:
             found.convert if isinstance(found, Token) and not callable(found.source) else None
             for found in grammar.terminals
         ]
-        self.losers = [
-            frozenset(
-                n
-                for n, other in enumerate(definitions if found.prefer else ())
-                if other.cls in found.prefer
-            )
-            for found in definitions
-        ]
+        self.losers = [_losers(definition, definitions) for definition in definitions]
         self.has_filters = any(self.losers) or bool(grammar.tails)
+
+
+def _losers(winner: Definition, definitions: list[Definition]) -> frozenset[int]:
+    if not winner.prefer:
+        return frozenset()
+    return frozenset(n for n, other in enumerate(definitions) if other.cls in winner.prefer)
 
 
 class Parse:

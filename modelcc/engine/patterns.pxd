@@ -37,5 +37,5 @@ cdef class Skipper:
 
 cdef bint is_word(int column) noexcept
 cdef int _line_limit(Characters text, int position) noexcept
-@cython.locals(is_pair=bint)
+@cython.locals(is_return=bint)
 cdef int past_line_end(Characters text, int position) noexcept

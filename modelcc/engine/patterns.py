@@ -142,7 +142,5 @@ def past_line_end(text: Characters, position: int) -> int:
     """Past the line end at this position, or -1 if there is none."""
     if position >= text.length or text.columns[position] not in (_LINE_FEED, _CARRIAGE_RETURN):
         return -1
-    is_pair = (
-        text.columns[position] == _CARRIAGE_RETURN and text.columns[position + 1] == _LINE_FEED
-    )
-    return position + 2 if is_pair else position + 1
+    is_return = text.columns[position] == _CARRIAGE_RETURN
+    return position + 2 if is_return and text.columns[position + 1] == _LINE_FEED else position + 1

@@ -88,20 +88,16 @@ class Resumer:
             for index in range(tables.symbols[symbol].corners, tables.symbols[symbol + 1].corners):
                 corner = tables.corners[index]
                 if waiting.predicts(origin, corner.owner):
-                    ways.append(
-                        (
-                            origin,
-                            corner.edge,
-                            chart.program.silent[tables.edges[corner.edge].source].anywhere,
-                        )
-                    )
+                    silent = chart.program.silent[tables.edges[corner.edge].source].anywhere
+                    ways.append((origin, corner.edge, silent))
             for start, edge, pred in ways:
                 if tables.reads_item(edge):
                     found.append((origin, edge, pred))
                 found += self._last_item(pred)
                 above = start, tables.rule_of(edge)
-                stack += [] if above in seen else [above]
-                seen.add(above)
+                if above not in seen:
+                    seen.add(above)
+                    stack.append(above)
             if len(found) >= most:
                 break
         return sorted(set(found), reverse=True)

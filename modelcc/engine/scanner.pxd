@@ -1,6 +1,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 from modelcc.engine.characters cimport Characters
+from modelcc.engine.matchers cimport matches
 from modelcc.engine.patterns cimport Skipper, past_line_end
 from modelcc.engine.terminals cimport Pattern, Terminals, bucket_of
 from modelcc.forest.store cimport Store
@@ -28,7 +29,7 @@ cdef class Scanner:
     cdef Candidate* candidates
     cdef Block _starts, _candidates
 
-    @cython.locals(skipper=Skipper, bucket=int)
+    @cython.locals(skipper=Skipper, bucket=int, is_literal=bint)
     cpdef int look(self, int position) except -1
     @cython.locals(bit=uint64_t)
     cdef inline int _add_candidate(self, int terminal, int skipping, int end) except -1

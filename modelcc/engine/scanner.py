@@ -2,16 +2,16 @@
 """Finds the tokens of one text, a position at a time, and only those that are asked for."""
 
 import math
-import operator
 from typing import Any
 
 import cython
 
-from modelcc.errors import ModelError, quoted
-from modelcc.text import Default, Match
+from modelcc.errors import quoted
+from modelcc.text import Default
 
 if not cython.compiled:
     from modelcc.engine.characters import Characters
+    from modelcc.engine.matchers import matches
     from modelcc.engine.patterns import past_line_end
     from modelcc.engine.terminals import Pattern, Terminals, bucket_of
     from modelcc.forest.store import Store
@@ -48,14 +48,13 @@ class Scanner:
             if start >= text.length:
                 self._add_candidate(0, skipping, text.length + 1)
                 continue
-            bucket = (
-                text.columns[start] if text.columns[start] < 128 else bucket_of(text.text[start])
-            )
+            bucket: int = text.columns[start]
+            if bucket >= 128:
+                bucket = bucket_of(text.text[start])
             for index in range(terminals.buckets[bucket], terminals.buckets[bucket + 1]):
                 terminal = terminals.candidates[index]
-                if terminals.terminals[terminal].spelling < 0 and not (
-                    terminals.terminals[terminal].is_line_break
-                ):
+                is_literal = terminals.terminals[terminal].spelling >= 0
+                if not (is_literal or terminals.terminals[terminal].is_line_break):
                     self._add_candidate(terminal, skipping, -1)
                     continue
                 end = terminals.match_fixed(terminal, text, start)
@@ -120,7 +119,7 @@ class Scanner:
         return total if first == start else -total
 
     def _run_matcher(self, pattern: Pattern, terminal: int, origin: int, start: int) -> int:
-        for end, probability, value in _matches(pattern.token, self.text.text, start):
+        for end, probability, value in matches(pattern.token, self.text.text, start):
             self.has_weights |= probability < 1
             self._add_token(pattern, terminal, origin, start, end, -math.log(probability), value)
         return 0
@@ -157,60 +156,3 @@ class Scanner:
         if self.rejections is not None:
             self.rejections[start] = reason
         return 0
-
-
-def _matches(token: Any, text: str, start: int) -> list[Match]:
-    """A matcher's results, checked. The same token twice is one token, with the higher weight."""
-    results = token.source(text, start)
-    if type(results) is tuple and len(results) < 2:  # The usual case needs no search for rivals.
-        for only in results:
-            match = _checked(token, only, start, len(text))
-            return [match] if match.probability > 0 else []
-        return []
-    if results is None or isinstance(results, Match) or not hasattr(results, "__iter__"):
-        raise _misbehaves(token, f"returned {results!r}", "yield each Match, or return a list")
-    by_end: dict[int, list[Match]] = {}
-    for result in results:
-        match = _checked(token, result, start, len(text))
-        rivals = by_end.setdefault(match.end, [])
-        for index, rival in enumerate(rivals):
-            if _are_equal(_value(rival, text, start), _value(match, text, start)):
-                rivals[index] = rival if rival.probability >= match.probability else match
-                break
-        else:
-            rivals.append(match)
-    return [match for rivals in by_end.values() for match in rivals if match.probability > 0]
-
-
-def _value(match: Match, text: str, start: int) -> tuple[type, Any]:
-    value = text[start : match.end] if match.value is _TEXT else match.value
-    return type(value), value
-
-
-def _are_equal(one: Any, other: Any) -> bool:
-    try:
-        return bool(one == other)
-    except ValueError:  # Arrays compare item by item, and the result has no truth value.
-        return False
-
-
-def _checked(token: Any, match: Any, start: int, length: int) -> Any:
-    """The match, with an `int` and a `float` for whatever kinds of number it had."""
-    if not isinstance(match, Match):
-        raise _misbehaves(token, f"gave {match!r}", "yield Match(end, probability)")
-    try:
-        end, is_probability = operator.index(match.end), bool(0 <= match.probability <= 1)
-        if is_probability and (end is not match.end or type(match.probability) is not float):
-            match = Match(end, float(match.probability), match.value)
-    except (TypeError, ValueError, ArithmeticError):
-        raise _misbehaves(token, f"gave {match!r}", "give an offset and a number") from None
-    if not start < end <= length:
-        hint = f"give an end after the start and within the text, from {start + 1} to {length}"
-        raise _misbehaves(token, f"gave the end {end} at offset {start}", hint)
-    if not is_probability:
-        raise _misbehaves(token, f"gave the probability {match.probability}", "give 0 to 1")
-    return match
-
-
-def _misbehaves(token: Any, problem: str, hint: str) -> ModelError:
-    return ModelError(token.name, f"its matcher {problem}", hint)

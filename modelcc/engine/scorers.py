@@ -35,9 +35,7 @@ def read_tables(
         tables.append(_table(results[id(use.scorer)], use, len(words)))
     values = np.concatenate(tables)
     if not _are_fractions(values):
-        use = next(
-            use for use, table in zip(uses, tables, strict=True) if not _are_fractions(table)
-        )
+        use = uses[[*map(_are_fractions, tables)].index(False)]
         raise _misbehaves(use, f"a value in {use.name!r} that is no probability", "give 0 to 1")
     with np.errstate(divide="ignore"):
         return words or [], -np.log(values), [table.size for table in tables], heads

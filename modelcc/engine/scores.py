@@ -128,11 +128,10 @@ class Scoring:
         self.count = 0
         if read.origin < 0 or self.size == 0 or not (use.gives_head or use.by_arc >= 0):
             return self._move(edge, head, 0.0, start, end)
-        word = (
-            self.heads[child] >> 1
-            if read.state >= 0
-            else self.token_head(store.origins[read.origin].start, read.end)
-        )
+        if read.state >= 0:
+            word = self.heads[child] >> 1
+        else:
+            word = self.token_head(store.origins[read.origin].start, read.end)
         if use.gives_head and (head == _NO_HEAD or head & 1 == 0):
             fits = head == _NO_HEAD or head == 2 * word
             return self._move(edge, 2 * word + 1, 0.0, start, end) if fits else 0

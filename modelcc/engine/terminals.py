@@ -105,9 +105,8 @@ class Terminals:
             if not self.ignore_case:
                 return [bucket_of(first)]
             cases = first + first.lower() + first.upper()
-            return {bucket_of(case) for case in cases}.union(
-                () if first.isascii() else range(128, 256)
-            )
+            wide = () if first.isascii() else range(128, _BUCKETS)
+            return {bucket_of(case) for case in cases}.union(wide)
         pattern = self.patterns[number]
         if pattern is None or pattern.regex is None:
             return range(0 if pattern is None else _BUCKETS)

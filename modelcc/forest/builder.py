@@ -48,10 +48,8 @@ class Builder:
         self.fields: list[Any] = []
         self.containers: dict[str, Any] = {}
         self.size = self.depth = 0
-        self._slots, self._frames = (
-            new_block(cython.sizeof("int")),
-            new_block(cython.sizeof("Frame")),
-        )
+        self._slots = new_block(cython.sizeof("int"))
+        self._frames = new_block(cython.sizeof("Frame"))
 
     def build(self, root: int, outline: Outline | None = None) -> Any:
         """The element of a derivation. An `outline` is told of each element in it."""
@@ -108,16 +106,9 @@ class Builder:
         self.containers = {}
         self._gather(recipe, 0)
         self.size = 0
-        values = dict(
-            zip(
-                recipe.fields,
-                [self._field(recipe, field) for field in range(recipe.size)],
-                strict=True,
-            )
-        )
-        values.update(
-            {name: container(values[name]) for name, container in self.containers.items()}
-        )
+        values = {recipe.fields[field]: self._field(recipe, field) for field in range(recipe.size)}
+        for name, container in self.containers.items():
+            values[name] = container(values[name])
         return {name: value for name, value in values.items() if value is not _MISSING}
 
     def push(self, value: Any, slot: int) -> int:

@@ -27,12 +27,9 @@ def log_solution(terms: Sequence[Term], estimates: Sequence[float]) -> list[floa
         math.exp(term.log_weight + sum(scales[f] for f in term.factors) - scales[term.row])
         for term in terms
     ]
-    first, second = zip(
-        *([*term.factors, len(scales), len(scales)][:2] for term in terms), strict=True
-    )
-    values = least_solution(
-        Terms([term.row for term in terms], weights, first, second), len(scales)
-    )
+    size = len(scales)  # As a factor, this number stands for 1.
+    first, second = zip(*([*term.factors, size, size][:2] for term in terms), strict=True)
+    values = least_solution(Terms([term.row for term in terms], weights, first, second), size)
     if values is None:
         raise DivergenceError(
             "the probabilities of the readings have no finite sum, since an element can contain "

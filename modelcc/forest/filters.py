@@ -94,11 +94,8 @@ class Pruner:
     def _place(self, link: int, offset: int) -> tuple[int, int, int]:
         node = self.store.nodes[self.graph.nodes[self.owners[link]]]
         start = node.end if node.origin < 0 else self.store.origins[node.origin].after
-        return (
-            offset,
-            -start,
-            self.store.tables.edges[self.store.links[self.graph.links[link]].edge].tail,
-        )
+        edge = self.store.links[self.graph.links[link]].edge
+        return offset, -start, self.store.tables.edges[edge].tail
 
     def _element(self, link: int) -> int:
         return self.store.tables.edges[self.store.links[self.graph.links[link]].edge].element
@@ -137,9 +134,8 @@ class Pruner:
         for arc in range(2 * link, 2 * link + 2):
             part = self.graph.arcs[arc]
             if self.vertices[part].uses == 0:
-                doomed.extend(
-                    range(self.graph.offsets[part] // 2, self.graph.offsets[part + 1] // 2)
-                )
+                first, last = self.graph.offsets[part] // 2, self.graph.offsets[part + 1] // 2
+                doomed.extend(range(first, last))
         return 0
 
     def _root_is_readable(self) -> bool:
@@ -172,9 +168,8 @@ class Pruner:
             following = -1
             for link in range(last - 1, first - 1, -1):
                 pred, child = self.graph.arcs[2 * link], self.graph.arcs[2 * link + 1]
-                if not self.dead[link] and (
-                    readable is None or (readable[pred] and readable[child])
-                ):
+                has_parts = readable is None or (readable[pred] and readable[child])
+                if has_parts and not self.dead[link]:
                     self.store.links[self.graph.links[link]].next = following
                     following = self.graph.links[link]
             if following >= 0:

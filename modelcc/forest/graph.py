@@ -25,10 +25,8 @@ class Graph:
         self._budget = budget
         self._positions: list[int] | None = None
         self._placed: dict[tuple[int, int], int] = {}
-        self._nodes, self._offsets = (
-            new_block(cython.sizeof("int")),
-            new_block(cython.sizeof("int")),
-        )
+        self._nodes = new_block(cython.sizeof("int"))
+        self._offsets = new_block(cython.sizeof("int"))
         self._arcs, self._links = new_block(cython.sizeof("int")), new_block(cython.sizeof("int"))
         self._map = new_block(cython.sizeof("int"))
         self.offsets = cython.cast("int*", self._offsets.zeroed(1))
@@ -141,10 +139,8 @@ class Graph:
             way = store.links[self.links[index]]
             cost = store.cost_through(self.links[index], way.pred, way.child)
             rank = store.rank_of(way.edge, way.pred, way.child)
-            if (
-                cost < 1e299
-                and compare(cost, rank, store.nodes[node].cost, store.nodes[node].rank) < 0
-            ):
+            order = compare(cost, rank, store.nodes[node].cost, store.nodes[node].rank)
+            if cost < 1e299 and order < 0:
                 store.nodes[node].cost, store.nodes[node].rank = cost, rank
                 best = self.links[index]
         if best >= 0:

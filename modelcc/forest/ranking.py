@@ -14,8 +14,11 @@ if not cython.compiled:
     from modelcc.forest.store import Store, compare
 
 
-class _Candidate:
-    """A link, with the numbers of the derivations of its two parts."""
+class Candidate:
+    """A link, with the numbers of the derivations of its two parts.
+
+    Unless it `is_exact`, its cost is a lower bound. `number` keeps ties in a fixed order.
+    """
 
     cost: float
     rank: int
@@ -23,12 +26,15 @@ class _Candidate:
     link: int
     pred_index: int
     child_index: int
+    is_exact: bool
 
-    def precedes(self, other: "_Candidate") -> bool:
+    def precedes(self, other: "Candidate") -> bool:
         order = compare(self.cost, self.rank, other.cost, other.rank)
+        if order == 0 and self.is_exact != other.is_exact:
+            return self.is_exact
         return order < 0 or (order == 0 and self.number < other.number)
 
-    def __lt__(self, other: "_Candidate") -> bool:
+    def __lt__(self, other: "Candidate") -> bool:
         return self.precedes(other)
 
 
@@ -37,8 +43,8 @@ class _Queue:
 
     def __init__(self, node: int) -> None:
         self.found = [node]
-        self.heap: list[_Candidate] = []
-        self.last: _Candidate | None = None
+        self.heap: list[Candidate] = []
+        self.last: Candidate | None = None
         self.pushed = 0
 
 
@@ -108,10 +114,10 @@ class Ranking:
         pred, child = self._known(way.pred, pred_index), self._known(way.child, child_index)
         if pred < 0 or child < 0:
             return 0
-        candidate = _Candidate.__new__(_Candidate)
+        candidate = Candidate.__new__(Candidate)
         candidate.cost = self.store.cost_through(link, pred, child)
         candidate.rank = self.store.rank_of(way.edge, pred, child)
-        candidate.link, candidate.number = link, queue.pushed
+        candidate.link, candidate.number, candidate.is_exact = link, queue.pushed, True
         candidate.pred_index, candidate.child_index = pred_index, child_index
         queue.pushed += 1
         heappush(queue.heap, candidate)

@@ -47,10 +47,9 @@ class Recipe:
         self.converts = not {None, list}.issuperset(self.containers)
         is_plain = self.is_name or (self.has_span and _only_stores(definition.cls, fields))
         refers = any([member.reference for member in definition.members])
-        has_set = (
-            is_linked and not blueprint.is_quoted and bool({set, frozenset} & {*self.containers})
-        )
-        self.waits = has_set or (refers and (self.converts or not is_plain))
+        has_set = not {set, frozenset}.isdisjoint(self.containers)
+        hashes_links = has_set and is_linked and not blueprint.is_quoted
+        self.waits = hashes_links or (refers and (self.converts or not is_plain))
         self.is_direct = is_plain or self.waits
         self._arguments = None if is_plain else [(f.name, f.argument) for f in fields if f.argument]
         if not is_plain:

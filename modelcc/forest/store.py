@@ -37,10 +37,8 @@ class Store:
         self.values: list[Any] = []
         self.node_count = self.link_count = self.origin_count = self.step_count = 0
         self.has_merges = False
-        self._nodes, self._links = (
-            new_block(cython.sizeof("Node")),
-            new_block(cython.sizeof("Link")),
-        )
+        self._nodes = new_block(cython.sizeof("Node"))
+        self._links = new_block(cython.sizeof("Link"))
         self._origins = new_block(cython.sizeof("Origin"))
         self._steps = new_block(cython.sizeof("LeoStep"))
         self._completed: dict[int, tuple[int, int, Any]] | None = None
@@ -116,9 +114,8 @@ class Store:
         origin = first.origin if first.origin >= 0 else second.origin
         end = second.end if second.origin >= 0 else first.end
         cost, rank = self.cost_of(edge, pred, child), self.rank_of(edge, pred, child)
-        return self.add_item(
-            self.tables.edges[edge].target, origin, end, cost, rank, edge, pred, child, 0.0
-        )
+        state = self.tables.edges[edge].target
+        return self.add_item(state, origin, end, cost, rank, edge, pred, child, 0.0)
 
     def start_of(self, origin: int) -> int:
         return self.origins[cython.cast("int", origin)].start
@@ -278,9 +275,8 @@ class Store:
         is_alone = len(folded) == 1 and before < 0
         for link in folded:
             known = None if is_alone else self._completed_beside(top)
-            self._unfold_chain(
-                top, self.links[link].pred, self.links[link].child, link == best, known
-            )
+            step, child = self.links[link].pred, self.links[link].child
+            self._unfold_chain(top, step, child, link == best, known)
         return 0
 
     def _unfold_chain(self, top: int, step: int, child: int, is_best: bool, known: Any) -> int:

@@ -51,16 +51,12 @@ def _copy(graph: Graph, dropped: Any) -> int:
         first, last, node = graph.offsets[vertex], graph.offsets[vertex + 1], graph.nodes[vertex]
         is_whole = True
         for arc in range(first, last):
-            is_whole &= (
-                not dropped[arc // 2] and copies[graph.arcs[arc]] == graph.nodes[graph.arcs[arc]]
-            )
+            part = graph.arcs[arc]
+            is_whole &= not dropped[arc // 2] and copies[part] == graph.nodes[part]
         copies[vertex] = node if is_whole else -1
         for arc in range(first, first if is_whole else last, 2):
-            link, pred, child = (
-                graph.links[arc // 2],
-                copies[graph.arcs[arc]],
-                copies[graph.arcs[arc + 1]],
-            )
+            link = graph.links[arc // 2]
+            pred, child = copies[graph.arcs[arc]], copies[graph.arcs[arc + 1]]
             if dropped[arc // 2] or pred < 0 or child < 0:
                 continue
             if copies[vertex] < 0:
@@ -80,9 +76,8 @@ def reaches(graph: Graph, elements: Container[int]) -> bytes:
             found[vertex] |= found[graph.arcs[arc]] | found[graph.arcs[arc + 1]]
             if found[vertex]:
                 break
-            found[vertex] = (
-                store.tables.edges[store.links[graph.links[arc // 2]].edge].owner in elements
-            )
+            edge = store.links[graph.links[arc // 2]].edge
+            found[vertex] = store.tables.edges[edge].owner in elements
     return bytes([found[vertex] for vertex in range(graph.size)])
 
 
@@ -143,11 +138,8 @@ def cheapest(graph: Graph, more: dict[int, float]) -> tuple[int, list[int]]:
         best[vertex].cost = node.cost if node.state < 0 else INFINITY
         best[vertex].rank, best[vertex].arc = node.rank, -1
         for arc in range(first, graph.offsets[vertex + 1], 2):
-            link, pred, child = (
-                graph.links[arc // 2],
-                best[graph.arcs[arc]],
-                best[graph.arcs[arc + 1]],
-            )
+            link = graph.links[arc // 2]
+            pred, child = best[graph.arcs[arc]], best[graph.arcs[arc + 1]]
             cost = store.cost_through(link, 0, 0) + pred.cost + child.cost
             rank = store.rank_of(store.links[link].edge, 0, 0) + pred.rank + child.rank
             if store.nodes[store.links[link].child].state < 0:
@@ -163,11 +155,8 @@ def cheapest(graph: Graph, more: dict[int, float]) -> tuple[int, list[int]]:
     for vertex in reversed(vertices):
         arc, best[vertex].node = best[vertex].arc, graph.nodes[vertex]
         if arc >= 0:
-            link, pred, child = (
-                graph.links[arc // 2],
-                best[graph.arcs[arc]],
-                best[graph.arcs[arc + 1]],
-            )
+            link = graph.links[arc // 2]
+            pred, child = best[graph.arcs[arc]], best[graph.arcs[arc + 1]]
             best[vertex].node = store.derive(graph.nodes[vertex], link, pred.node, child.node)
             used += [link] if link in more else []
     return best[0].node, used

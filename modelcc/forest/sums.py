@@ -37,9 +37,8 @@ def log_totals(graph: Graph) -> list[float]:
         first = graph.offsets[vertex]
         total = -graph.store.nodes[graph.nodes[vertex]].cost  # All there is to a token.
         for arc in range(first, graph.offsets[vertex + 1], 2):
-            term = (
-                _log_weight(graph, arc // 2) + inside[graph.arcs[arc]] + inside[graph.arcs[arc + 1]]
-            )
+            pred, child = graph.arcs[arc], graph.arcs[arc + 1]
+            term = _log_weight(graph, arc // 2) + inside[pred] + inside[child]
             total = term if arc == first else max(total, term) + log1p(exp(-abs(total - term)))
         inside[vertex] = total
     return [inside[vertex] for vertex in range(graph.size)]

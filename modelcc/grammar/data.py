@@ -84,9 +84,7 @@ class Edge(NamedTuple):
     step: Step = Step.NOTHING
     symbol: int = 0  # A terminal or a rule, as `step` says.
     gap: int = 0  # The skipping that comes before it, unless it is the first thing read.
-    slot: int = (
-        NO_SLOT  # Where its value goes. With `Step.NOTHING`, a list that is there but empty.
-    )
+    slot: int = NO_SLOT  # Where its value goes; with `Step.NOTHING`, that is an empty list.
     value: Any = None  # The value of a literal.
     parameters: tuple[Parameter, ...] = ()
     member: str = ""  # The name of its slot, for messages.

@@ -31,10 +31,8 @@ class Tables:
         self._look_ahead(self._predict(self._find_corners()))
 
     def _flatten(self) -> None:
-        self._edges, self._states = (
-            new_block(cython.sizeof("Edge")),
-            new_block(cython.sizeof("State")),
-        )
+        self._edges = new_block(cython.sizeof("Edge"))
+        self._states = new_block(cython.sizeof("State"))
         self._symbols = new_block(cython.sizeof("Symbol"))
         size = sum([len(rule.edges) for rule in self.grammar.rules])
         self.edges = cython.cast("Edge*", self._edges.zeroed(size))
@@ -96,12 +94,8 @@ class Tables:
 
     def transition(self, edge: int) -> tuple[int, int, float]:
         """An edge's source, target and weight."""
-        number = cython.cast("int", edge)
-        return (
-            self.edges[number].source,
-            self.edges[number].target,
-            math.exp(-self.edges[number].cost),
-        )
+        found = self.edges[cython.cast("int", edge)]
+        return found.source, found.target, math.exp(-found.cost)
 
     def rule_of(self, edge: int) -> int:
         """The symbol of the rule that an edge is in."""

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
+from modelcc.derive.deriver import Deriver
 from modelcc.engine.parse import Language, Parse
 from modelcc.forest import sums
 from modelcc.grammar.data import Step
-from modelcc.grammar.matching import Matcher, text_of
 from modelcc.learn.posteriors import expected_uses
+from modelcc.limits import Budget
 from modelcc.model.records import Parameter, Token
 from modelcc.model.tree import is_element, span_of
 from modelcc.readings.best import root_of
@@ -79,7 +80,7 @@ class Counter:
     def add_element(self, element: Any) -> None:
         if self._add_match(element):
             return
-        problem = f"the model has no place for {shorten(repr(self._matcher.misfit), 100)}"
+        problem = f"the model has no place for {shorten(repr(self._deriver.misfit), 100)}"
         # Lark's trees leave out inlined rules, which only their text can bring back.
         if not getattr(self._language.grammar.source, "lark_text", None):
             raise MisfitError(problem)
@@ -88,18 +89,19 @@ class Counter:
         self.add_pair(place.text, element)
 
     def _add_match(self, element: Any) -> bool:
-        if (match := self._matcher.match(element)) is None:
+        derivation = self._deriver.derive(element, Budget(self._language.limits))
+        if derivation is None:
             return False
-        for edge, value in match.edges():
+        for edge, text in derivation.edges():
             for parameter in edge.parameters:
                 self._counts.options[parameter] += 1
             if edge.step == Step.TOKEN and edge.slot >= 0:
-                self._add_word(edge.symbol, text_of(value), 1.0)
+                self._add_word(edge.symbol, text, 1.0)
         return True
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self._language.grammar)
+    def _deriver(self) -> Deriver:
+        return Deriver(self._language.grammar)
 
     def _inquiry(self, text: str) -> Inquiry:
         parse = Parse(self._language, window(text, references=self._semantics.references), True)

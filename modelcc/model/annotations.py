@@ -7,9 +7,9 @@ checked by `generate`, which knows the class and the member to name in an error.
 import re
 from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, overload
 
-from modelcc.model.base import Annotation
+from modelcc.model.base import Annotation, C
 from modelcc.model.hooks import estimator
 from modelcc.text import Matcher, Scorer
 from modelcc.uncertainty import Calculus
@@ -274,16 +274,31 @@ class _key(Annotation):
 class _reference(Annotation):
     on_member = True
 
-    def __init__(self, path: str | None = None, implicit: bool = False) -> None:
+    def __init__(
+        self, path: str | None = None, root: str | None = None, implicit: bool = False
+    ) -> None:
         self.path = path
+        self.root = root
         self.implicit = implicit
 
-    def __call__(self, *, path: str | None = None, implicit: bool = False) -> "_reference":  # type: ignore[override]
-        return _reference(path, implicit)
+    def __call__(  # type: ignore[override]
+        self, *, path: str | None = None, root: str | None = None, implicit: bool = False
+    ) -> "_reference":
+        return _reference(path, root, implicit)
 
 
 class _scope(Annotation):
     on_class = True
+
+    def __init__(self, shared: bool = False) -> None:
+        self.shared = shared
+
+    @overload
+    def __call__(self, /, *, shared: bool = False) -> "_scope": ...
+    @overload
+    def __call__(self, cls: C, /) -> C: ...
+    def __call__(self, cls: Any = None, /, *, shared: bool = False) -> Any:
+        return _scope(shared) if cls is None else super().__call__(cls)
 
 
 class _free_order(Annotation):
@@ -328,9 +343,14 @@ and each candidate is a reading.
 reference = _reference()
 """Makes a member hold an element from elsewhere, which is written as its key.
 
-`reference(path=".")` also reads dotted names. `reference(implicit=True)` reads nothing, and every
-other visible instance of the type is a candidate.
+`reference(path=".")` also reads dotted names, and with `root="."` those that start with that text
+are looked up in the outermost scope. `reference(implicit=True)` reads nothing, and every other
+visible instance of the type is a candidate.
 """
 
 scope = _scope()
-"""Keeps the keys that are declared inside a class from being seen outside it."""
+"""Keeps the keys that are declared inside a class from being seen outside it.
+
+With `scope(shared=True)`, the elements that have one key in one scope open the same scope again,
+as packages and namespaces do. Known elements count too.
+"""

@@ -25,6 +25,8 @@ def check_annotation(annotation: Annotation, where: str, *, on_class: bool) -> N
             _check_parts(annotation.parts, where)
         case a.flag(text=text) if not isinstance(text, str) or not text.strip():
             raise ModelError(where, f"flag({text!r}) has no literal", 'write flag("word")')
+        case a._reference():
+            _check_path(annotation.path, annotation.root, where)
         case a.repeat():
             _check_repeat(annotation, where)
         case a.position():
@@ -85,6 +87,14 @@ def _check_parts(parts: Sequence[object], where: str) -> None:
         elif not isinstance(part, str | a.LineEnd):
             hint = "give text, optional(...), NEWLINE or an re.Pattern"
             raise ModelError(where, f"{part!r} is not a delimiter", hint)
+
+
+def _check_path(separator: object, root: object, where: str) -> None:
+    for name, text in (("path", separator), ("root", root)):
+        if text is not None and not (isinstance(text, str) and text.strip()):
+            raise ModelError(where, f"{name}={text!r} is not a separator", f'write {name}="."')
+    if root is not None and separator is None:
+        raise ModelError(where, "only a path can start at the root", 'add path="."')
 
 
 def _check_one_of(value: object, allowed: Sequence[str], what: str, where: str) -> None:

@@ -7,47 +7,76 @@ one by one, so that neither `copy` nor `pickle` has to recurse from one element 
 import copy
 import operator
 import threading
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+import weakref
+from collections.abc import Container, Iterator
+from enum import Enum
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
+from modelcc.limits import collector_paused
+from modelcc.model.fields import CONTAINERS
 from modelcc.model.located import Located, place, place_of
-from modelcc.text import Source
 
 E = TypeVar("E", bound=Located)
 
-# A batch lives as long as the pickler that holds it, so elements that one call pickles from
-# several roots find their batch here, and come out as one graph.
-_batches: "WeakValueDictionary[tuple[int, int], _Batch]" = WeakValueDictionary()
+# Copying or unpickling these runs no code that could look into an element which is still empty.
+_SIMPLE = (Located, str, int, float, type(None), Enum)
+
+
+class _Pickling(threading.local):
+    """A batch lives as long as the pickler that holds it, so elements that one call pickles from
+    several roots find their batch here, and come out as one graph.
+    """
+
+    def __init__(self) -> None:
+        self.batches: dict[int, weakref.ref[_Batch]] = {}  # By the id of each element.
+
+
+_pickling = _Pickling()
+
+
+class _Filling(NamedTuple):
+    """Some attributes: for each, the index of its element, its name and its value."""
+
+    owners: list[int]
+    names: list[str]
+    values: list[Any]
 
 
 def shallow_copy(element: E) -> E:
-    return _fill(_shell(type(element), _place(element)), _state(element))  # type: ignore[no-any-return]
+    (shell,), state = _shells(*_outlines([element])), _state(element)
+    _fill([shell], [0] * len(state), list(state), list(state.values()))
+    return shell  # type: ignore[no-any-return]
 
 
+@collector_paused()
 def deep_copy(root: E, memo: dict[int, Any]) -> E:
-    elements = _children_first(root, lambda element: id(element) in memo)
-    for element in elements:
-        memo[id(element)] = _shell(type(element), _place(element))
+    elements = _children_first(root, memo)
+    shells = _shells(*_outlines(elements))
+    memo.update(zip(map(id, elements), shells, strict=True))
     # `memo` is keyed by id, so whatever was copied has to stay alive.
-    states = list(_states(elements))
-    memo.setdefault(id(memo), []).append(states)
-    for element, state in states:
-        _fill(memo[id(element)], copy.deepcopy(state, memo))
+    memo.setdefault(id(memo), []).append(elements)
+    for owners, names, values in _fillings(elements):
+        _fill(shells, owners, names, copy.deepcopy(values, memo))
     return memo[id(root)]  # type: ignore[no-any-return]
 
 
 def reduce(element: Located) -> tuple[Any, ...]:
     """Pickles an element as an index into its batch, which a pickler writes only once."""
-    batch = _batches.get(_key(element))
+    batches = _pickling.batches
+    known = batches.get(id(element))
+    batch = known() if known else None
     if batch is None:
-        batch = _Batch(_children_first(element, lambda other: _key(other) in _batches))
-        _batches.update((_key(other), batch) for other in batch.elements)
+        with collector_paused():
+            batch = _Batch(_children_first(element, batches))
+        alive = weakref.ref(batch, partial(_forget, batches, batch.index))
+        batches.update(dict.fromkeys(batch.index, alive))
     return operator.getitem, (batch, batch.index[id(element)])
 
 
-def _key(element: Located) -> tuple[int, int]:
-    return threading.get_ident(), id(element)
+def _forget(batches: dict[int, Any], ids: dict[int, int], _: object) -> None:
+    for key in ids:
+        batches.pop(key, None)
 
 
 class _Batch:
@@ -57,75 +86,94 @@ class _Batch:
         self.elements = elements
         self.index = {id(element): number for number, element in enumerate(elements)}
 
+    @collector_paused()
     def __reduce__(self) -> tuple[Any, ...]:
-        shells = [(type(element), _place(element)) for element in self.elements]
-        fillings = [_Filling(element, state) for element, state in _states(self.elements)]
-        return _shells, (shells,), fillings, None, None, _ignore
+        calls = [_Call(_fill, self, *filling) for filling in _fillings(self.elements)]
+        return _shells, _outlines(self.elements), calls, None, None, _ignore
 
 
-class _Filling:
-    def __init__(self, element: Located, state: dict[str, Any]) -> None:
-        self.arguments = element, state
+class _Call:
+    """It is made by being unpickled."""
+
+    def __init__(self, function: Any, *arguments: Any) -> None:
+        self.call = function, arguments
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _fill, self.arguments
+        return self.call
 
 
-def _shells(shells: list[tuple[type, Any]]) -> list[Any]:
-    return [_shell(*shell) for shell in shells]
+def _ignore(shells: object, results: object) -> None:
+    """The calls have filled the shells already."""
 
 
-def _ignore(shells: object, filled: object) -> None:
-    """The fillings have done their work by being unpickled."""
+def _outlines(elements: list[Any]) -> tuple[list[Any], ...]:
+    """The classes, sources, starts and ends. Four flat lists pickle far faster than records."""
+    classes, sources, starts, ends = [], [], [], []
+    for element in elements:
+        span = place_of(element)
+        classes.append(type(element))
+        sources.append(None if span is None else span.source)
+        starts.append(0 if span is None else span.start)
+        ends.append(0 if span is None else span.end)
+    return classes, sources, starts, ends
 
 
-def _shell(cls: Any, where: tuple[Source, int, int] | None) -> Any:
-    element = Located.__new__(cls)
-    if where is not None:
-        place(element, *where)
-    return element
+def _shells(classes: list[Any], sources: list[Any], starts: list[int], ends: list[int]) -> Any:
+    with collector_paused():
+        shells = [Located.__new__(cls) for cls in classes]
+    for shell, source, start, end in zip(shells, sources, starts, ends, strict=True):
+        if source is not None:
+            place(shell, source, start, end)
+    return shells
 
 
-def _fill(element: Any, state: dict[str, Any]) -> Any:
-    for name, value in state.items():
-        object.__setattr__(element, name, value)
-    return element
-
-
-def _place(element: Located) -> tuple[Source, int, int] | None:
-    span = place_of(element)
-    return None if span is None else (span.source, span.start, span.end)
+def _fill(shells: list[Any], owners: list[int], names: list[str], values: list[Any]) -> None:
+    for owner, name, value in zip(owners, names, values, strict=True):
+        object.__setattr__(shells[owner], name, value)
 
 
 def _state(element: Any) -> dict[str, Any]:
     names = [field.name for field in type(element).__attrs_attrs__]
     state = {name: getattr(element, name) for name in names if hasattr(element, name)}
-    return state | getattr(element, "__dict__", {})
+    if type(element).__dictoffset__:
+        state.update(element.__dict__)
+    return state
 
 
-def _states(elements: list[Located]) -> Iterator[tuple[Located, dict[str, Any]]]:
-    """What to fill each shell with. Sets come last, since they hash their items."""
-    last = []
-    for element in elements:
-        state = _state(element)
-        sets = [name for name, value in state.items() if isinstance(value, set | frozenset | dict)]
-        if sets:
-            last.append((element, {name: state.pop(name) for name in sets}))
-        yield element, state
-    yield from last
+def _fillings(elements: list[Located]) -> list[_Filling]:
+    """All simple values at once, then each other one. Sets come last, since they hash items."""
+    simple, others, sets = _Filling([], [], []), [], []
+    for index, element in enumerate(elements):
+        for name, value in _state(element).items():
+            if _is_simple(value):
+                simple.owners.append(index)
+                simple.names.append(name)
+                simple.values.append(value)
+            elif isinstance(value, (set, frozenset, dict)):
+                sets.append(_Filling([index], [name], [value]))
+            else:
+                others.append(_Filling([index], [name], [value]))
+    return [simple, *others, *sets]
 
 
-def _children_first(root: Located, is_done: Callable[[Located], bool]) -> list[Located]:
+def _is_simple(value: Any) -> bool:
+    if type(value) is list or type(value) is tuple:
+        return all([isinstance(item, _SIMPLE) for item in value])
+    return isinstance(value, _SIMPLE)
+
+
+def _children_first(root: Located, done: Container[int]) -> list[Located]:
+    """`done` has the ids of the elements to leave out."""
     found: list[Located] = []
     seen = {id(root)}
     stack: list[tuple[Any, Iterator[Any]]] = [(root, iter(_state(root).values()))]
     while stack:
         for value in stack[-1][1]:
             if isinstance(value, Located):
-                if id(value) in seen or is_done(value):
+                if id(value) in seen or id(value) in done:
                     continue
                 inside = iter(_state(value).values())
-            elif isinstance(value, list | tuple | set | frozenset) and id(value) not in seen:
+            elif isinstance(value, CONTAINERS) and id(value) not in seen:
                 inside = iter(value)
             else:
                 continue

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 import attrs
 from attrs import NOTHING
 
+CONTAINERS = (list, tuple, set, frozenset)
+"""What a member may hold several values in."""
+
 
 class Field(NamedTuple):
     name: str

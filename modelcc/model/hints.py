@@ -11,9 +11,8 @@ from typing import Annotated, Any, ForwardRef, NamedTuple, get_args, get_origin
 from modelcc.errors import ModelError
 from modelcc.model.annotations import NEWLINE, optional
 from modelcc.model.base import Annotation
+from modelcc.model.fields import CONTAINERS
 from modelcc.model.namespace import latest_definition, local_names, module_names
-
-CONTAINERS = (list, tuple, set, frozenset)
 
 _DEEPEST_HINT = 50
 

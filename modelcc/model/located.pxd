@@ -8,3 +8,4 @@ cdef class Located:
 
 cpdef void place(Located element, object source, int start, int end) noexcept
 cpdef object place_of(Located element)
+cpdef object source_of(Located element)

@@ -25,12 +25,14 @@ def place(element: Located, source: Source, start: int, end: int) -> None:
     element._modelcc_end = end
 
 
-def place_of(element: Located) -> Span | None:
-    """Where an element was read; `None` if it was made by hand."""
+def source_of(element: Located) -> Source | None:
+    """The text that an element was read from; `None` if it was made by hand."""
     try:
-        source = element._modelcc_source
+        return element._modelcc_source
     except AttributeError:  # Uncompiled, the slot is empty until it is set.
         return None
-    if source is None:
-        return None
-    return Span(source, element._modelcc_start, element._modelcc_end)
+
+
+def place_of(element: Located) -> Span | None:
+    source = source_of(element)
+    return None if source is None else Span(source, element._modelcc_start, element._modelcc_end)

@@ -10,9 +10,9 @@ from modelcc.model import annotations as a
 from modelcc.model import hooks, scalars
 from modelcc.model.base import Annotation
 from modelcc.model.checks import check_annotation, skip_regexes
-from modelcc.model.fields import Field
+from modelcc.model.fields import CONTAINERS, Field
 from modelcc.model.hierarchy import Hierarchy, delimiters, last, overridden
-from modelcc.model.hints import CONTAINERS, Hint, without_none
+from modelcc.model.hints import Hint, without_none
 from modelcc.model.records import (
     Collection,
     Constant,
@@ -40,8 +40,8 @@ _FOR_THE_WHOLE_MEMBER = (
     *map(type, (a.omit, a.key, a.head, hooks.unread)),
 )
 
-Namer: TypeAlias = Callable[[list[type], str | None, str], Elements]
-"""From the targets of a reference, its path separator and its place, how it is written."""
+Namer: TypeAlias = Callable[[list[type], str | None, str | None, str], Elements]
+"""From the targets of a reference, its `path`, its `root` and its place, how it is written."""
 
 
 def hook_of(annotation: hooks.Function[Any], where: str) -> Hook:
@@ -240,7 +240,7 @@ class MemberReader:
             if reference.implicit:
                 hint = "move it to an Annotated[...] around the whole type"
                 raise self._error("an implicit reference is on a part of the member's type", hint)
-            return self._namer(classes, reference.path, self._where)
+            return self._namer(classes, reference.path, reference.root, self._where)
         likeliest: dict[type, Option] = {}
         for option in (found for cls in classes for found in self._hierarchy.options(cls)):
             known = likeliest.setdefault(option.cls, option)

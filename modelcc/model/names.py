@@ -12,6 +12,7 @@ from modelcc.model.hierarchy import Hierarchy, last
 from modelcc.model.members import MemberReader
 from modelcc.model.records import (
     Collection,
+    Constant,
     Definition,
     Delimited,
     Elements,
@@ -38,34 +39,35 @@ class Names:
         self._hierarchy = hierarchy
         self._reader = reader
         self._keys: dict[type, Keys | None] = {}
-        self._paths: list[tuple[Any, str, str]] = []
+        self._paths: list[tuple[Any, str, str | None, str]] = []
         self._spelling: set[type] = set()
         self.written: dict[Any, Definition] = {}
         self.targets: dict[type, None] = {}
 
-    def __call__(self, targets: list[type], separator: str | None, where: str) -> Elements:
+    def __call__(
+        self, targets: list[type], separator: str | None, root: str | None, where: str
+    ) -> Elements:
         """How a reference to one of these classes is written."""
         if separator is None:
             return self._names(targets, where, is_part=False)
-        if not isinstance(separator, str) or not separator.strip():
-            raise ModelError(where, f"path={separator!r} is not a separator", 'write path="."')
         self._families(targets, where)
         path: Any = Written(tuple(targets), ())
-        self._paths.append((path, separator, where))
+        self._paths.append((path, separator, root, where))
         return Elements(path.__name__, (Option(path, ()),), declared=tuple(targets))
 
     def complete_paths(self, scopes: list[type]) -> list[type]:
         """A path's qualifiers name any of the model's scopes, so they come last."""
         named = [cls for cls in scopes if self.keys(cls)]
-        for path, separator, where in self._paths:
+        for path, separator, root, where in self._paths:
             if not named:
                 problem = "a path goes through scopes that have a key, and the model has none"
                 raise ModelError(where, problem, "put @scope on a class with a key")
             qualifier = Delimited(self._names(named, where, is_part=True), suffix=(separator,))
             name = self._names(list(path.targets), where, is_part=True)
+            anchor = [Member("is_absolute", Constant(root, True), True, False)] if root else []
             members = Member("qualifiers", Collection(list, qualifier)), Member("name", name)
-            self.written[path] = Definition(path, members)
-        return [path for path, _, _ in self._paths]
+            self.written[path] = Definition(path, (*anchor, *members))
+        return [path for path, *_ in self._paths]
 
     def keys(self, cls: type) -> Keys | None:
         if cls not in self._keys:

@@ -56,7 +56,7 @@ class _ModelReader:
         definitions: dict[type, Definition] = {}
         self._define(classes_in(elements), definitions)
         outside = {
-            cls: Definition(cls, (), keys=self._names.keys(cls), is_scope=self._is_scope(cls))
+            cls: self._with_naming(Definition(cls, ()))
             for cls in self._names.targets
             if cls not in definitions
         }
@@ -127,18 +127,22 @@ class _ModelReader:
 
         _check_heads(definition, self._hierarchy.has(cls, a.free_order))
         calculus = find(cls, a.calculus)
-        return definition._replace(
+        return self._with_naming(definition)._replace(
             hooks=of_kind(hooks.constraint, hooks.estimator),
             summaries=of_kind(hooks.summary),
             setups=of_kind(hooks.setup),
-            keys=self._names.keys(cls),
-            is_scope=self._is_scope(cls),
             calculus=calculus_of(calculus.calculus, cls.__name__) if calculus else None,
             tables=tuple(filter(None, (find(cls, a.span_table), find(cls, a.head_table)))),
         )
 
-    def _is_scope(self, cls: type) -> bool:
-        return self._hierarchy.has(cls, a.scope)
+    def _with_naming(self, definition: Definition) -> Definition:
+        cls = definition.cls
+        keys, scope = self._names.keys(cls), self._hierarchy.find(cls, type(a.scope))
+        is_shared = scope is not None and scope.shared
+        if is_shared and keys is None:
+            problem = "a scope is shared by the elements that have one key, and this has none"
+            raise ModelError(cls.__name__, problem, "mark one of its members with key")
+        return definition._replace(keys=keys, is_scope=scope is not None, is_shared=is_shared)
 
     def _reader(self, cls: type, field: Field) -> MemberReader:
         if (cls, field.name) not in self._hints:

@@ -124,7 +124,7 @@ class Written:
     """Stands in for a class: the text of a reference, which is read like an element.
 
     A name's members are the keys of its `families`. A path's are its qualifiers and its last
-    name, each of which `is_part`.
+    name, each of which `is_part`, and before those a flag if it may start at the root.
     """
 
     def __init__(
@@ -184,6 +184,7 @@ class Definition(NamedTuple):
     setups: tuple[Hook, ...] = ()
     keys: Keys | None = None
     is_scope: bool = False
+    is_shared: bool = False  # Its scope is one with those of the elements that have its key.
     calculus: Calculus[Any] | None = None
     tables: tuple[Table, ...] = ()
 

@@ -134,7 +134,7 @@ def _pair_off(left: Any, right: Any, pairs: list[tuple[Any, Any]], assumed: dict
         candidates = by_hash.get(hash(item), [])
         if len(candidates) == 1:
             pairs.append((item, candidates[0]))
-        elif not any(_equal([item], [other], dict(assumed)) for other in candidates):
+        elif not any([_equal([item], [other], dict(assumed)) for other in candidates]):
             return False
     return True
 

@@ -1,18 +1,18 @@
+# cython: binding=True
 """Going through the elements of a result."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from modelcc.model.fields import fields_of, has_fields
-from modelcc.model.located import Located, place_of
-from modelcc.model.references import qualified, reference_members
+from modelcc.limits import collector_paused
+from modelcc.model.fields import CONTAINERS, fields_of, has_fields
+from modelcc.model.located import Located, place_of, source_of
+from modelcc.model.references import Members, qualified, reference_members
 from modelcc.text import Span
 
 if TYPE_CHECKING:
     import networkx
-
-CONTAINERS = (list, tuple, set, frozenset)
 
 
 def member_names(value: object) -> tuple[str, ...] | None:
@@ -38,38 +38,45 @@ def span_of(value: object) -> Span | None:
 
 def items_of(value: Any) -> list[Any]:
     """The items of a container, those of a set in the order of the text; or the value alone."""
-    if isinstance(value, set | frozenset):
-        return sorted(
-            value, key=lambda item: (s.start, "") if (s := span_of(item)) else (0, repr(item))
-        )
-    return list(value) if isinstance(value, list | tuple) else [value]
+    if isinstance(value, (list, tuple)):
+        return list(value)
+    return sorted(value, key=_text_order) if isinstance(value, CONTAINERS) else [value]
+
+
+def _text_order(item: object) -> tuple[int, str]:
+    place = span_of(item)
+    return (place.start, "") if place else (0, repr(item))
 
 
 def is_reference(element: object, name: str, item: object) -> bool:
     """Whether an element that a member holds is the target of a reference, and not a part."""
-    place = span_of(element)
-    if place is not None and place.source.references is not None:
-        contained = place.source.references.get(qualified(type(element)), {}).get(name)
-    else:
-        contained = reference_members(type(element)).get(name)
+    contained = _references(element).get(name)
     if contained is None:
         return False
     if qualified(type(item)) not in contained:
         return True
-    inner = span_of(item)
+    place, inner = span_of(element), span_of(item)
     if place is None or inner is None:
         return False
-    return (
-        inner.source is not place.source or not place.start <= inner.start <= inner.end <= place.end
-    )
+    is_inside = place.start <= inner.start <= inner.end <= place.end
+    return inner.source is not place.source or not is_inside
 
 
-def neighbours(element: object) -> Iterator[tuple[str, Any, bool]]:
+def _references(element: object) -> Members:
+    source = source_of(element) if isinstance(element, Located) else None
+    if source is None or source.references is None:
+        return reference_members(type(element))
+    return source.references.get(qualified(type(element)), {}) if source.references else {}
+
+
+def neighbours(element: object) -> list[tuple[str, Any, bool]]:
     """The elements that one holds, each with its member, and whether that only refers to it."""
+    found, references = [], _references(element)
     for name in member_names(element) or ():
         for item in items_of(getattr(element, name, None)):
             if is_element(item):
-                yield name, item, is_reference(element, name, item)
+                found.append((name, item, name in references and is_reference(element, name, item)))
+    return found
 
 
 def children(element: object) -> list[Any]:
@@ -87,6 +94,7 @@ def walk(element: object) -> Iterator[Any]:
             stack += reversed(children(current))
 
 
+@collector_paused()
 def syntax_graph(root: object) -> "networkx.MultiDiGraph[int]":
     """Nodes are numbered in the order of `walk`, since equal elements are not the same one.
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from modelcc.forest.recipes import Name
 from modelcc.model.records import Definition, Delimited, Written
 from modelcc.model.tree import span_of
 from modelcc.predict.expectations import Chance
@@ -14,7 +13,7 @@ from modelcc.predict.prediction import Prediction
 from modelcc.predict.virtual import lacks_text
 from modelcc.semantics.drafts import Draft
 from modelcc.semantics.faults import spelled
-from modelcc.semantics.scopes import Resolver, Scope, key_of
+from modelcc.semantics.scopes import Scope
 
 
 def declared_names(
@@ -52,23 +51,13 @@ def _qualifying_scopes(draft: Draft, start: int) -> list[Scope] | None:
     for site in draft.sites:
         if site.name is None or site.name.written.families:
             continue
-        qualifiers, last = site.name.values
+        last = site.name.values[-1]
         place = span_of(last)
-        if qualifiers and (any(map(lacks_text, last.values)) or (place and place.end > start)):
-            return _followed(draft.resolver, qualifiers, draft.scope_of[site.owner])
+        if any(map(lacks_text, last.values)) or (place and place.end > start):
+            scopes = draft.resolver.qualified(site.name, draft.scope_of[site.owner])
+            if scopes is not None:
+                return scopes
     return None
-
-
-def _followed(resolver: Resolver, qualifiers: list[Name], scope: Scope) -> list[Scope]:
-    found = resolver.find(qualifiers[0], scope)
-    for part in qualifiers[1:]:
-        found = [
-            target
-            for inner in filter(None, map(resolver.scopes.get, found))
-            for keys in part.written.families
-            for target in inner.names.get(keys.family, {}).get(key_of(keys, part.values), ())
-        ]
-    return [resolver.scopes[target] for target in found if target in resolver.scopes]
 
 
 def _scope_at(generator: Generator, draft: Draft, unfinished: list[int], start: int) -> Scope:

@@ -199,7 +199,7 @@ def _with_declared_names(parse: Parse, draft: Draft, dice: Dice) -> str | None:
 
 
 def _families(name: Any) -> Any:
-    return name.written.families or name.values[1].written.families
+    return name.written.families or name.values[-1].written.families
 
 
 def _key_texts(parse: Parse, draft: Draft) -> dict[int, str]:

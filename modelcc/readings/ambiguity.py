@@ -7,6 +7,7 @@ from modelcc.forest.store import Store
 from modelcc.grammar.data import Action, Step
 from modelcc.model.tree import span_of
 from modelcc.search.inquiry import Inquiry, Outcome
+from modelcc.semantics.drafts import Draft
 from modelcc.semantics.scopes import NO_TARGET
 from modelcc.text import printable, shorten
 
@@ -14,10 +15,15 @@ _DEEPEST_SKETCH = 4
 _WIDEST_SKETCH = 200
 
 
+def tied_nodes(parse: Parse) -> list[int]:
+    """Those of the best derivation that have another one which is as good."""
+    store = parse.store
+    return [node for node in store.ambiguous_nodes(parse.root) if store.tied_link(node) >= 0]
+
+
 def check_no_tie(parse: Parse) -> None:
     """Raises `AmbiguityError` for the smallest stretch of text whose best readings tie."""
-    store = parse.store
-    tied = [node for node in store.ambiguous_nodes(parse.root) if store.tied_link(node) >= 0]
+    store, tied = parse.store, tied_nodes(parse)
     if not tied:
         return
     node = min(tied, key=lambda node: _size(store, node))
@@ -51,25 +57,22 @@ def _identity(store: Store, node: int) -> object:
 
 def _reference_error(inquiry: Inquiry, first: Outcome, second: Outcome) -> AmbiguityError:
     draft, other = (inquiry.draft(found.derivation, found.bindings) for found in (first, second))
-    sites = next(
-        pair
-        for pair in zip(draft.sites, other.sites, strict=True)
-        if pair[0].chosen != pair[1].chosen
-    )
-    readings = []
-    for site in sites:
-        target = (
-            "nothing"
-            if site.chosen == NO_TARGET
-            else f"a known {type(draft.resolver.target(site.chosen)).__name__}"
-        )
-        if site.chosen >= 0:
-            place, name = draft.span(site.chosen), type(draft.resolver.target(site.chosen)).__name__
-            target = f"the {name} {quoted(place.text)} at line {place.line}, column {place.column}"
-        readings.append(f"it refers to {target}")
+    pairs = zip(draft.sites, other.sites, strict=True)
+    sites = next(pair for pair in pairs if pair[0].chosen != pair[1].chosen)
+    readings = [f"it refers to {_described(draft, site.chosen)}" for site in sites]
     where = f"{type(draft.outline.elements[sites[0].owner]).__name__}.{sites[0].member.name}"
     hint = f"Rank the candidates with probability(estimator) or a constraint on {where}."
     return AmbiguityError(span_of(sites[0].name) or draft.span(sites[0].owner), readings, hint)
+
+
+def _described(draft: Draft, target: int) -> str:
+    if target == NO_TARGET:
+        return "nothing"
+    name = type(draft.resolver.target(target)).__name__
+    if target < 0:
+        return f"a known {name}"
+    place = draft.span(target)
+    return f"the {name} {quoted(place.text)} at line {place.line}, column {place.column}"
 
 
 def tie_error(parse: Parse, node: int, rival: int, at: int) -> AmbiguityError:
@@ -90,9 +93,8 @@ def tie_error(parse: Parse, node: int, rival: int, at: int) -> AmbiguityError:
             f"{text}, as {_slots(side)}" for text, side in zip(sketches, sides, strict=True)
         ]
     readings = [printable(shorten(sketch, _WIDEST_SKETCH)) for sketch in sketches]
-    return AmbiguityError(
-        parse.span(start, max(start, end)), readings, _hint(store, classes, sides)
-    )
+    place = parse.span(start, max(start, end))
+    return AmbiguityError(place, readings, _hint(store, classes, sides))
 
 
 def _size(store: Store, node: int) -> tuple[int, int]:
@@ -146,19 +148,17 @@ def _slots(parts: list[Part]) -> str:
 def _hint(store: Store, classes: list[type | None], sides: list[list[Part]]) -> str:
     first, second = classes
     if first and second and _is_rotation(store, sides[0], sides[1], first, second):
+        name = first.__name__
         if first is second:
-            return (
-                f'Give {first.__name__} or its operators a priority and an associativity("left").'
-            )
-        return f"Give {first.__name__} and {second.__name__} each a priority, and an associativity."
+            return f'Give {name} or its operators a priority and an associativity("left").'
+        return f"Give {name} and {second.__name__} each a priority, and an associativity."
     if first and second and first is not second:
         return f"Put @prefer({second.__name__}) on {first.__name__}, or give them probabilities."
     for one, other in zip(*sides, strict=False):
         cls, rival = class_of(store, one.child), class_of(store, other.child)
         if cls and cls is rival and one.end != other.end:
-            return (
-                f'Put @composition("eager") or "lazy" on {_innermost(store, one, other).__name__}.'
-            )
+            name = _innermost(store, one, other).__name__
+            return f'Put @composition("eager") or "lazy" on {name}.'
         if one[1:] != other[1:]:
             break
     return "Tell them apart with a prefix or a separator, or give the model probabilities."
@@ -170,10 +170,9 @@ def _is_rotation(
     """Whether each reading has the other's class as an operand, on opposite sides."""
     if len(one) < 2 or len(other) < 2:
         return False
-    ends = [[class_of(store, side[index].child) for index in (0, -1)] for side in (one, other)]
-    return (ends[0][0], ends[1][1]) == (second, first) or (ends[0][1], ends[1][0]) == (
-        second,
-        first,
+    return any(
+        (class_of(store, mine.child), class_of(store, theirs.child)) == (second, first)
+        for mine, theirs in ((one[0], other[-1]), (one[-1], other[0]))
     )
 
 

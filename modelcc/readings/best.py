@@ -4,23 +4,23 @@ from typing import Any
 
 from modelcc.forest.store import compare
 from modelcc.limits import collector_paused
-from modelcc.readings.ambiguity import rivalry_error
+from modelcc.readings.ambiguity import rivalry_error, tied_nodes
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.semantics.drafts import Draft
 
 
 def best_root(inquiry: Inquiry) -> Any:
-    if not inquiry.parse.is_large or inquiry.parse.is_ambiguous:
-        return _best_root(inquiry)
-    with collector_paused():  # Until the names and sites, which outnumber the elements, are gone.
-        return _best_root(inquiry)
-
-
-def _best_root(inquiry: Inquiry) -> Any:
     is_weighted = inquiry.parse.is_weighted or inquiry.semantics.has_estimators
+    if inquiry.parse.is_large:
+        with collector_paused():  # Until the names and sites, which outnumber elements, are gone.
+            root = _obvious_root(inquiry, is_weighted)
+    else:
+        root = _obvious_root(inquiry, is_weighted)
+    if root is not None:
+        return root
     with inquiry.summaries.in_use():
-        found = _obvious(inquiry, is_weighted) or _searched(inquiry, is_weighted)
-    return _handed_out(inquiry, found) if isinstance(found, Draft) else root_of(inquiry, found)
+        outcome = _searched(inquiry, is_weighted)
+    return root_of(inquiry, outcome)
 
 
 def _searched(inquiry: Inquiry, is_weighted: bool) -> Outcome:
@@ -36,20 +36,21 @@ def _searched(inquiry: Inquiry, is_weighted: bool) -> Outcome:
     return first
 
 
-def _obvious(inquiry: Inquiry, is_weighted: bool) -> Draft | None:
-    """The best tree, if it is the only one, or if no hook takes anything from its lead."""
-    is_ambiguous = inquiry.parse.is_ambiguous
-    if not inquiry.semantics.is_additive or (
-        is_ambiguous and (inquiry.parse.language.has_filters or not is_weighted)
-    ):
+def _obvious_root(inquiry: Inquiry, is_weighted: bool) -> Any:
+    """Of the best tree, if it is the only one, or if no hook takes anything from its lead."""
+    parse, is_ambiguous = inquiry.parse, inquiry.parse.is_ambiguous
+    if not inquiry.semantics.is_additive or (is_ambiguous and parse.language.has_filters):
         return None
-    draft = inquiry.final_draft(inquiry.parse.root)
-    if not draft.is_settled():
+    if is_ambiguous and not is_weighted and tied_nodes(parse):
         return None
-    tally = draft.judge_all(False)
+    with inquiry.summaries.in_use():
+        draft = inquiry.final_draft(parse.root)
+        if not draft.is_settled():
+            return None
+        tally = draft.judge_all(False)
     if tally.fault and not is_ambiguous:
         raise tally.fault()
-    return None if is_ambiguous and (tally.fault or tally.cost) else draft
+    return None if is_ambiguous and (tally.fault or tally.cost) else _handed_out(inquiry, draft)
 
 
 def root_of(inquiry: Inquiry, outcome: Outcome) -> Any:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from modelcc.limits import collector_paused
 from modelcc.model.tree import syntax_graph
 from modelcc.readings.best import root_of
 from modelcc.readings.explanation import Explanation
@@ -115,6 +116,7 @@ class Reading(Generic[T]):
         """Its share of the sum over all readings."""
         return min(math.exp(self.log_probability - self._forest.log_probability), 1.0)
 
+    @collector_paused()
     def explain(self) -> Explanation:
         """Every factor of its score, with its source. It prints as a table."""
         return Explanation(factor for factors in self._factors()[1] for factor in factors)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from modelcc.model.tree import CONTAINERS, is_element, is_reference, items_of, member_names, span_of
+from modelcc.model.fields import CONTAINERS
+from modelcc.model.tree import is_element, is_reference, items_of, member_names, span_of
 
 
 def format_json(root: object) -> str:

@@ -84,10 +84,8 @@ class Antecedents:
                     if missing is None:
                         best = outcome
                     else:
-                        heappush(
-                            heap,
-                            (outcome.cost, next(numbers), outcome, missing, required, excluded),
-                        )
+                        branch = outcome, missing, required, excluded
+                        heappush(heap, (outcome.cost, next(numbers), *branch))
             while heap and best and compare(*heap[0][2][:2], *best[:2]) >= 0:
                 heappop(heap)
             if not heap:
@@ -140,9 +138,8 @@ class Antecedents:
             choices[owner].append([*own, (bit, 0.0, ())] if offers else [*own])
             spans += [self._words[owner].identity[1:3]] if offers else []
             for cost, word, binding in offers:
-                choices[word or 0].append(
-                    [(0, 0.0, ()), (bit << MOST_REFERENCES, cost, (binding,))]
-                )
+                offer = bit << MOST_REFERENCES, cost, (binding,)
+                choices[word or 0].append([(0, 0.0, ()), offer])
         budget.spend(math.inf if len(spans) > MOST_REFERENCES else 0, HINT)
         additions: dict[int, list[_Way]] = {}
         for word, lists in choices.items():

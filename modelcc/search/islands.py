@@ -49,11 +49,10 @@ class Skeleton:
     def around(self, start: int, end: int) -> range:
         """The islands that decide whether an element that stands here exists."""
         found = self.overlapping(start, end)
-        if start == end or (
-            len(found) == 1 and self._starts[found[0]] <= start and end <= self._ends[found[0]]
-        ):
+        if start == end or not found:
             return found
-        return range(0)
+        is_inside = self._starts[found[0]] <= start and end <= self._ends[found[0]]
+        return found if len(found) == 1 and is_inside else range(0)
 
     def compose(self, picks: Mapping[int, int]) -> int:
         """The tree with these derivations at these tops of islands, and the best elsewhere."""
@@ -64,9 +63,8 @@ class Skeleton:
                     parts = new.get(step.pred, step.pred), new.get(step.child, step.child)
                     new[step.node] = store.derive(step.node, step.link, *parts)
             elif step.bottom in new:
-                new[step.top] = self._moved(
-                    picks.get(step.top, step.top), step.bottom, new[step.bottom]
-                )
+                picked = picks.get(step.top, step.top)
+                new[step.top] = self._moved(picked, step.bottom, new[step.bottom])
             elif step.top in picks:
                 new[step.top] = picks[step.top]
         return new.get(self.root, self.root)

@@ -48,11 +48,8 @@ class KeyReader:
         keys, readings = self._roles[number].keys, self._through(way)
         recipe = self._recipes[number]
         fields = [field for field in fields_of(recipe.cls) if field.name in keys.members]
-        if (
-            readings is None
-            or hasattr(recipe.cls, "__post_init__")
-            or any(f.computed for f in fields)
-        ):
+        may_change = hasattr(recipe.cls, "__post_init__") or any(f.computed for f in fields)
+        if readings is None or may_change:
             return None
         sketches = [self._builder.sketch(recipe, reading) for reading in readings]
         return {key_of(keys, [found.get(f.name, f.default) for f in fields]) for found in sketches}

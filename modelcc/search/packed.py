@@ -34,12 +34,10 @@ class Packed:
             if (derivation := ranking.derivation(self._root, index, parse.budget)) < 0:
                 return
             outcome = self._inquiry.plain(derivation)
-            yield (
-                outcome._replace(bindings=self._decided(derivation, ranking))
-                if self._bindings
-                else outcome
-            )
-            self.graph()
+            if self._bindings:
+                outcome = outcome._replace(bindings=self._decided(derivation, ranking))
+            yield outcome
+            self.graph()  # The best derivation needs none, but the ranking of the others does.
 
     def count(self) -> int | float:
         return math.inf if self.graph().is_cyclic else sums.counts(self.graph())[0]

@@ -65,9 +65,8 @@ class Plan:
         refiner = Refiner(self._inquiry, self._graph, self._root, recombines=False)
         skeleton = islands.whole(self._inquiry, refiner.root())
         beam = self._inquiry.beam if self._waits or refiner.reaches else None
-        return Rounds(
-            self._inquiry, skeleton, refiner.reaches, trees=refiner.root, beam=beam
-        ).outcomes()
+        rounds = Rounds(self._inquiry, skeleton, refiner.reaches, trees=refiner.root, beam=beam)
+        return rounds.outcomes()
 
     def _search(self) -> Packed | Antecedents | Rounds:
         inquiry, reaches = self._inquiry, self._reaches
@@ -92,10 +91,10 @@ class Plan:
             skeleton, keys = islands.split(self._inquiry, self._graph, self._root)
             if not skeleton.islands:
                 return skeleton, None
-            survey, surveys = (
-                Survey(self._inquiry, skeleton, keys, self._reaches or {}),
-                surveys + 1,
-            )
+            survey = Survey(self._inquiry, skeleton, keys, self._reaches or {})
+            surveys += 1
+            if survey.shares_scope:
+                return islands.whole(self._inquiry, self._root), None
             if not survey.dead_links or surveys == _MOST_SURVEYS:
                 return skeleton, survey
             self._root = without(self._graph, survey.dead_links)

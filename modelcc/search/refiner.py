@@ -82,19 +82,16 @@ class Refiner:
         queue = self._queues[key] = Queue(node, is_observed, calculus)
         is_opaque = not is_observed and calculus is None
         queue.has_one_variant = is_opaque and self._recombines
-        if self.store.nodes[node].state < 0 or (
-            is_opaque and not self._varies[self.graph.vertex_of(node)]
-        ):
+        is_token = self.store.nodes[node].state < 0
+        if is_token or (is_opaque and not self._varies[self.graph.vertex_of(node)]):
             queue.variants.append(new_variant(node))
             return queue
         self._all.append(queue)
         link = self.store.nodes[node].link
         while link >= 0:
             way = self.store.links[link]
-            cost, rank = (
-                self.store.cost_through(link, way.pred, way.child),
-                self.store.rank_of(way.edge, way.pred, way.child),
-            )
+            cost = self.store.cost_through(link, way.pred, way.child)
+            rank = self.store.rank_of(way.edge, way.pred, way.child)
             queue.push(self._candidate(link, cost, rank, 0, 0))
             link = way.next
         return queue
@@ -125,7 +122,7 @@ class Refiner:
     def _step(self, queue: Queue) -> Queue | None:
         """Deals with the first candidate, or returns the part that has to be extended for that."""
         candidate = queue.first()
-        if candidate.result is not None:
+        if candidate.is_exact:
             self._attach(queue, heappop(queue.heap))
             return None
         if candidate.pred_index == candidate.child_index == 0:
@@ -142,20 +139,17 @@ class Refiner:
 
     def _find_parts(self, queue: Queue, candidate: Candidate) -> int:
         way = self.store.links[candidate.link]
-        reads, calculus = (
-            self.viewer.reads(way.edge, queue),
-            self.viewer.calculus_of(way.edge, queue),
-        )
-        is_rule_start = self.store.tables.edges[way.edge].owner < 0
-        candidate.pred = self._queue(
-            way.pred, reads and not is_rule_start, None if is_rule_start else calculus
-        )
+        reads = self.viewer.reads(way.edge, queue)
+        calculus = self.viewer.calculus_of(way.edge, queue)
+        if self.store.tables.edges[way.edge].owner < 0:  # Before it, its rule has read nothing.
+            candidate.pred = self._queue(way.pred, False, None)
+        else:
+            candidate.pred = self._queue(way.pred, reads, calculus)
         if self.viewer.is_quoted(way.child):
             candidate.child = self._queue(way.child, False, None)
         else:
-            candidate.child = self._queue(
-                way.child, reads and self.viewer.is_read(way.edge), calculus
-            )
+            is_observed = reads and self.viewer.is_read(way.edge)
+            candidate.child = self._queue(way.child, is_observed, calculus)
         queue.parts += (candidate.pred, candidate.child)
         return 0
 
@@ -171,19 +165,13 @@ class Refiner:
         cost = self.store.cost_through(link, pred.node, child.node)
         candidate.rank = self.store.rank_of(edge, pred.node, child.node)
         candidate.result = self.viewer.view(queue, edge, pred, child)
-        candidate.cost = cost + candidate.result.cost
+        candidate.cost, candidate.is_exact = cost + candidate.result.cost, True
         # Each pair of variants is reached by one route only: first along, then up.
-        if candidate.child_index == 0 and _may_have(candidate.pred, candidate.pred_index + 1):
-            _follow(
-                queue,
-                candidate,
-                self._candidate(link, cost, candidate.rank, candidate.pred_index + 1, 0),
-            )
-        if _may_have(candidate.child, candidate.child_index + 1):
-            following = self._candidate(
-                link, cost, candidate.rank, candidate.pred_index, candidate.child_index + 1
-            )
-            _follow(queue, candidate, following)
+        along, up = candidate.pred_index, candidate.child_index
+        if up == 0 and _may_have(candidate.pred, along + 1):
+            _follow(queue, candidate, self._candidate(link, cost, candidate.rank, along + 1, 0))
+        if _may_have(candidate.child, up + 1):
+            _follow(queue, candidate, self._candidate(link, cost, candidate.rank, along, up + 1))
         if candidate.result.fault is not None:
             queue.fault = queue.fault or candidate.result.fault
         elif queue.heap and queue.first().precedes(candidate):
@@ -193,9 +181,7 @@ class Refiner:
         return 0
 
     def _attach(self, queue: Queue, candidate: Candidate) -> int:
-        result = candidate.result
-        assert result is not None
-        variant = result
+        variant = result = candidate.result
         if self._recombines:
             variant = queue.by_key.setdefault((result.key, result.folds, result.score), result)
         if variant is result:

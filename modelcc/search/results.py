@@ -7,6 +7,7 @@ from modelcc.errors import ParseError
 from modelcc.forest.graph import Graph
 from modelcc.forest.store import compare
 from modelcc.forest.subforests import within
+from modelcc.limits import collector_paused
 from modelcc.search.antecedents import antecedents_in
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.search.islands import Skeleton
@@ -29,16 +30,17 @@ class Results:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
         self._reaches: dict[Any, int] | None = None
-        self._is_plain = not (
-            inquiry.semantics.local or inquiry.semantics.waiting or inquiry.semantics.calculus
-        )
+        self._is_plain = inquiry.semantics.is_plain
         self._apply_filters()
         self._packed = Packed(inquiry, inquiry.parse.root) if self._is_plain else None
         self._sums: Packed | tuple[int, float] | None = self._packed
         self._rest: Iterator[Outcome] | None = None
         self._found: list[Outcome] = []
         self._is_complete = False
-        self._found += [] if (first := self._quick_first()) is None else [first]
+        if (only := self._only_reading()) is not None:
+            self._found, self._is_complete, self._sums = [only], True, (1, -only.cost)
+        elif (first := self._quick_first()) is not None:
+            self._found.append(first)
         self.get(0)
 
     def get(self, index: int) -> Outcome | None:
@@ -95,14 +97,30 @@ class Results:
             targets = tuple(draft.identity(site.chosen) for site in draft.sites)
         return self.inquiry.parse.store.spelled_out(outcome.derivation), targets
 
+    def _only_reading(self) -> Outcome | None:
+        """A single tree needs no search, unless its references have a choice."""
+        inquiry, root = self.inquiry, self.inquiry.parse.root
+        is_simple = inquiry.semantics.is_additive and self._reaches is None
+        if self._is_plain or not is_simple or inquiry.parse.is_ambiguous:
+            return None
+        with collector_paused():
+            draft = inquiry.final_draft(root)
+            tally = draft.judge_all(False) if draft.is_settled() else None
+            del draft
+        if tally is None:
+            return None
+        if tally.fault:
+            raise tally.fault()
+        tree = inquiry.plain(root)
+        return tree._replace(cost=tree.cost + tally.cost)
+
     def _quick_first(self) -> Outcome | None:
         """Any reading bounds the best one, which then lies in a small part of the forest."""
         inquiry, root = self.inquiry, self.inquiry.parse.root
         if self._is_plain or not inquiry.semantics.is_additive or not inquiry.parse.is_ambiguous:
             return None
-        has_one_try = inquiry.beam or (
-            inquiry.parse.store.node_count > _LARGE and not inquiry.semantics.implicit
-        )
+        is_large = inquiry.parse.store.node_count > _LARGE
+        has_one_try = inquiry.beam or (is_large and not inquiry.semantics.implicit)
         best = None
         for tree in first_trees(inquiry, root, 1 if has_one_try else _TREES_TO_TRY):
             bound = inquiry.plain(tree)
@@ -126,10 +144,9 @@ class Results:
 
     def _best_of(self, tree: int) -> Outcome | None:
         reaches = None if self._reaches is None else dict(self._reaches)
+        alone = Skeleton(self.inquiry, tree, [])
         try:
-            return _first(
-                Rounds(self.inquiry, Skeleton(self.inquiry, tree, []), reaches).outcomes()
-            )
+            return _first(Rounds(self.inquiry, alone, reaches).outcomes())
         except ParseError:
             return None
 

@@ -25,6 +25,7 @@ from modelcc.search.survey import Survey
 from modelcc.search.units import units_of
 from modelcc.search.verdicts import Binding, scored_whole, verdicts
 from modelcc.semantics.context import LookedOut
+from modelcc.semantics.drafts import Draft
 
 _FREE_ROUNDS = 4
 _ELEMENT_WEIGHT, _ROUND_OVERHEAD = 5, 50  # In candidates, which then take about equally long.
@@ -81,16 +82,15 @@ class Rounds:
         searched = [
             Nested(picks, partial(self._expand, g), is_bound) for g, picks in self._picks.items()
         ]
-        self._searched = Product(
-            [Nested(Listed([Option()]), partial(self._expand, None)), *searched]
-        )
+        fixed = Nested(Listed([Option()]), partial(self._expand, None))
+        self._searched = Product([fixed, *searched])
         self._all = Product([self._searched, *(self._islands[i] for i in self._groups.free())])
 
     def _trees(self, island: Island, trees: Callable[[int], int] | None) -> Iterator[Option]:
         parse, best = self._inquiry.parse, self._inquiry.plain(island.top)
-        trees = trees or partial(
-            Ranking(parse.store, island.bottom).derivation, island.top, budget=parse.budget
-        )
+        if trees is None:
+            ranking = Ranking(parse.store, island.bottom)
+            trees = partial(ranking.derivation, island.top, budget=parse.budget)
         for derivation in takewhile(lambda found: found >= 0, map(trees, count())):
             tree = self._inquiry.plain(derivation)
             picks = () if derivation == island.top else _Pick(island.top, derivation)
@@ -106,18 +106,17 @@ class Rounds:
         draft = self._inquiry.draft(derivation)
         draft.reaches, draft.skips_local = self._reaches, self._skips_local
         if index >= _FREE_ROUNDS:
-            self._inquiry.parse.budget.spend(
-                _ELEMENT_WEIGHT * draft.outline.count + _ROUND_OVERHEAD, _HINT
-            )
+            work = _ELEMENT_WEIGHT * draft.outline.count + _ROUND_OVERHEAD
+            self._inquiry.parse.budget.spend(work, _HINT)
         if not self._inquiry.semantics.is_additive:
             owner = next(iter(self._picks), None)
             whole = scored_whole(self._inquiry, draft, derivation, _HINT)
             return lambda group: whole if group == owner else Listed([Option()])
-        changes, by_group, joined = (
-            self._groups.changes,
-            defaultdict(list),
-            cache(self._groups.join),
-        )
+        return self._by_group(draft)
+
+    def _by_group(self, draft: Draft) -> Callable[[int | None], Stream]:
+        changes, joined = self._groups.changes, cache(self._groups.join)
+        by_group = defaultdict(list)
         afar = self._survey.island_for if self._survey else lambda _: None
         for unit in units_of(draft, self._skeleton, afar):
             island = self._groups.join(map(joined, filter(None, unit.islands)))  # type: ignore[arg-type]
@@ -140,9 +139,8 @@ class Rounds:
                 for option in self._all:
                     bindings = (found for found in option.decisions() if isinstance(found, Binding))
                     cost, rank = self._base.cost + option.cost, self._base.rank + option.rank
-                    yield Outcome(
-                        cost, rank, self._compose(option), dict(b.identities() for b in bindings)
-                    )
+                    targets = dict(binding.identities() for binding in bindings)
+                    yield Outcome(cost, rank, self._compose(option), targets)
                 if self._all.get(0) is None and self._all.fault is not None:
                     raise self._all.fault()
                 return
@@ -180,8 +178,5 @@ class Rounds:
             trees = math.prod(
                 counts[graph.vertex_of(i.top)] // counts[graph.vertex_of(i.bottom)] for i in islands
             )
-            if (
-                budget.limits.candidates
-                and (trees - _FREE_ROUNDS) * _ROUND_OVERHEAD > budget.limits.candidates
-            ):
+            if (trees - _FREE_ROUNDS) * _ROUND_OVERHEAD > (budget.limits.candidates or math.inf):
                 budget.spend(math.inf, _HINT)

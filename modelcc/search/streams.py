@@ -73,9 +73,9 @@ class Stream(ABC):
 def log_sum(terms: Iterable[float]) -> float:
     terms = list(terms)
     most = max(terms, default=-math.inf)
-    return (
-        most if most == -math.inf else most + math.log(math.fsum(math.exp(t - most) for t in terms))
-    )
+    if most == -math.inf:
+        return most
+    return most + math.log(math.fsum(math.exp(term - most) for term in terms))
 
 
 class Listed(Stream):

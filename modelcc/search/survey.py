@@ -17,7 +17,7 @@ from modelcc.search.islands import Island, Skeleton
 from modelcc.search.keys import KeyReader, Way
 from modelcc.semantics import faults
 from modelcc.semantics.drafts import Site
-from modelcc.semantics.scopes import Scope, declared_key, key_of
+from modelcc.semantics.scopes import Scope, declared_key, key_of, parts_of
 
 
 class _Use(NamedTuple):
@@ -34,6 +34,8 @@ class Survey:
 
     Attributes:
         dead_links: Those that finish a name which nothing can declare.
+        shares_scope: Whether an island may open a shared scope. Then its names are not its own,
+            and all that is worked out here is void.
     """
 
     def __init__(self, inquiry: Inquiry, skeleton: Skeleton, keys: KeyReader, reaches: Any) -> None:
@@ -43,6 +45,7 @@ class Survey:
         self._draft = inquiry.draft(skeleton.root)
         self.groups = Groups(len(skeleton.islands))
         self.dead_links: dict[int, _Use] = {}
+        self.shares_scope = False
         self._declared: dict[Any, dict[Scope, dict[type, set[int]]]] = defaultdict(dict)
         self._by_family: dict[type, set[int]] = defaultdict(set)
         self._unclear: set[type] = set()  # Families with a key that cannot be told in advance.
@@ -113,6 +116,7 @@ class Survey:
         waits = any(not check.is_local or check in self._reaches for check in role.checks)
         if waits or role.keys or any(checks for _, checks in role.references):
             self.groups.join([island])
+        self.shares_scope |= role.is_shared
         for kind in role.kinds:
             self._instances[kind].add(island)
         for member, _ in role.references:
@@ -120,51 +124,49 @@ class Survey:
                 self._implicit[member.reference.targets].add(island)
         if role.keys:
             self._by_family[role.keys.family].add(island)
-            self._unclear.update([role.keys.family] if keys is None else [])
+            if keys is None:
+                self._unclear.add(role.keys.family)
             for key in keys or ():
-                by_class = self._declared[role.keys.family, key].setdefault(
-                    self._scopes[island], {}
-                )
+                by_scope = self._declared[role.keys.family, key]
+                by_class = by_scope.setdefault(self._scopes[island], {})
                 by_class.setdefault(role.definition.cls, set()).add(island)
 
     def _connect(self) -> None:
         for family in self._unclear:
             self.groups.join(self._by_family[family])
         for (family, key), by_scope in self._declared.items():
-            for by_class in (
-                by_scope.values() if key is not None and family not in self._unclear else ()
-            ):
-                self.groups.join(set().union(*by_class.values()))
+            if key is not None and family not in self._unclear:
+                for by_class in by_scope.values():
+                    self.groups.join(set().union(*by_class.values()))
         for use in self._uses:
             self._connect_use(use)
         for site in self._draft.sites:
-            reference = site.member.reference
-            if site.name is not None and not self._skeleton.around(*self._extent(site.name)):
-                island = self.groups.join(
-                    self._declarers(site.name, self._draft.scope_of[site.owner])
-                )
-                self._at_offset |= {} if island is None else {self._extent(site.name)[0]: island}
-            elif reference and reference.implicit:
-                self._implicit[reference.targets].update(())
+            self._connect_site(site)
         for kind, islands in self._implicit.items():
-            self._joined[kind] = self.groups.join(
-                islands | self._instances[kind] if self._instances[kind] else ()
-            )
+            holders = self._instances[kind]
+            self._joined[kind] = self.groups.join(islands | holders if holders else ())
             for island in islands:
                 self.groups.join([island])
+
+    def _connect_site(self, site: Site) -> None:
+        """A reference outside the islands may still depend on what they declare."""
+        reference = site.member.reference
+        if site.name is not None and not self._skeleton.around(*self._extent(site.name)):
+            declarers = self._declarers(site.name, self._draft.scope_of[site.owner])
+            if (island := self.groups.join(declarers)) is not None:
+                self._at_offset[self._extent(site.name)[0]] = island
+        elif reference and reference.implicit:
+            self._implicit.setdefault(reference.targets, set())
 
     def _connect_use(self, use: _Use) -> None:
         if use.name is None:
             families = [keys.family for keys in use.written.families] or list(self._by_family)
-            self.groups.join(
-                [use.island, *(self._any_declarer(f) for f in families if f in self._by_family)]
-            )
+            declared = [family for family in families if family in self._by_family]
+            self.groups.join([use.island, *map(self._any_declarer, declared)])
             return
         scope = self._scopes[use.island]
-        declarers, found = (
-            self._declarers(use.name, scope),
-            self._draft.resolver.find(use.name, scope),
-        )
+        declarers = self._declarers(use.name, scope)
+        found = self._draft.resolver.find(use.name, scope)
         if declarers or len(found) != 1:
             self.groups.join([use.island, *declarers])
         if not declarers and not found:
@@ -179,7 +181,7 @@ class Survey:
         """An island of each group that may declare a name, or a part of a path in any scope."""
         is_path = not name.written.families
         found = []
-        for part in [*name.values[0], name.values[1]] if is_path else [name]:
+        for part in parts_of(name):
             for keys in part.written.families:
                 if keys.family in self._unclear:
                     found.append(self._any_declarer(keys.family))
@@ -196,20 +198,17 @@ class Survey:
         for use in self.dead_links.values():
             by_island[use.island].append(use)
         uses = next(by_island[n] for n in sorted(by_island) if not self._is_readable(n))
-        errors: list[tuple[bool, bool, int, int, ParseError]] = []
-        for use in uses:
-            self._draft.resolver.find(use.name, self._scopes[use.island])
-            error = faults.unknown_name(self._draft.resolver, *self._draft.resolver.missing)
-            errors.append(
-                (
-                    not self._is_anything(use),
-                    "did you mean" in error.problem,
-                    error.offset,
-                    len(errors),
-                    error,
-                )
-            )
-        return max(errors)[-1]
+        errors = [(use, self._error_for(use)) for use in reversed(uses)]
+        return max(errors, key=lambda pair: self._suspicion(*pair))[1]
+
+    def _error_for(self, use: _Use) -> ParseError:
+        resolver = self._draft.resolver
+        resolver.find(use.name, self._scopes[use.island])
+        return faults.unknown_name(resolver, *resolver.missing)
+
+    def _suspicion(self, use: _Use, error: ParseError) -> tuple[bool, bool, int]:
+        """The higher, the likelier that this is the name which the writer got wrong."""
+        return not self._is_anything(use), "did you mean" in error.problem, error.offset
 
     def _is_anything(self, use: _Use) -> bool:
         """Whether a name is that of some other kind of element, and so not likely misspelt."""
@@ -221,13 +220,10 @@ class Survey:
 
     def _is_readable(self, number: int) -> bool:
         island = self._skeleton.islands[number]
-        links = [(node, way) for node, way in self._links(island) if way[0] not in self.dead_links][
-            ::-1
-        ]
-        alive = {
-            island.bottom,
-            *(p for _, way in links for p in way[2:] if self._store.node(p)[0] < 0),
-        }
+        links = [(node, way) for node, way in self._links(island) if way[0] not in self.dead_links]
+        links.reverse()  # Parts first, so that most are settled in one round.
+        tokens = (part for _, way in links for part in way[2:] if self._store.node(part)[0] < 0)
+        alive = {island.bottom, *tokens}
         size = 0
         while size < len(alive):
             size = len(alive)

@@ -62,14 +62,11 @@ class _Division:
         for vertex, islands in self._islands.items():
             if (unit_number := self._partition.find(vertex)) in found:
                 found[unit_number].islands += islands
-        clashes = [
-            Unit(
-                [self._skeleton.around(*self._entries[i][2:]) for i in pair],
-                fault=draft.clash(*pair),
-            )
-            for pair in draft.clashes
-        ]
-        return [*clashes, *found.values()]
+        return [*map(self._clash, draft.clashes), *found.values()]
+
+    def _clash(self, pair: tuple[int, int]) -> Unit:
+        islands = [self._skeleton.around(*self._entries[index][2:]) for index in pair]
+        return Unit(islands, fault=self._draft.clash(*pair))
 
     def _overlapping(self, index: int) -> range:
         return self._skeleton.overlapping(*self._entries[index][2:])
@@ -82,9 +79,9 @@ class _Division:
         if not self._skeleton.islands:
             return []
         place, offset = span_of(site.name), self._draft.span(0).start - self._entries[0][2]
-        extent = (
-            (place.start - offset, place.end - offset) if place else self._entries[site.owner][2:]
-        )
+        extent = self._entries[site.owner][2:]
+        if place:
+            extent = place.start - offset, place.end - offset
         islands = [self._skeleton.around(*extent)]
         if (island := self._afar(site)) is not None:
             islands.append(range(island, island + 1))

@@ -1,6 +1,6 @@
 cimport cython
 from libc.stdint cimport int64_t
-from modelcc.forest.store cimport compare
+from modelcc.forest.ranking cimport Candidate as Ranked
 
 @cython.final
 cdef class Variant:
@@ -22,14 +22,9 @@ cdef class Queue:
     cdef int push(self, Candidate candidate) except -1
 
 @cython.final
-cdef class Candidate:
-    cdef double cost
-    cdef int64_t rank
-    cdef int number, link, pred_index, child_index
+cdef class Candidate(Ranked):
     cdef Queue pred, child
     cdef Variant result
-
-    cdef bint precedes(self, Candidate other) noexcept
 
 @cython.locals(variant=Variant)
 cdef Variant new_variant(int node)

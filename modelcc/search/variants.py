@@ -6,7 +6,7 @@ from typing import Any
 import cython
 
 if not cython.compiled:
-    from modelcc.forest.store import compare
+    from modelcc.forest.ranking import Candidate as Ranked
 
 
 class Variant:
@@ -70,27 +70,12 @@ class Queue:
         return 0
 
 
-class Candidate:
-    """A link over a variant of each of its parts. Until it has a `result`, its cost is a bound."""
+class Candidate(Ranked):
+    """A link over a variant of each of its parts. It has a `result` once its hooks have run."""
 
-    cost: float
-    rank: int
-    number: int
-    link: int
-    pred_index: int
-    child_index: int
     pred: Queue
     child: Queue
-    result: Variant | None
-
-    def precedes(self, other: "Candidate") -> bool:
-        order = compare(self.cost, self.rank, other.cost, other.rank)
-        if order == 0 and (self.result is None) != (other.result is None):
-            return other.result is None
-        return order < 0 or (order == 0 and self.number < other.number)
-
-    def __lt__(self, other: "Candidate") -> bool:
-        return self.precedes(other)
+    result: Variant
 
 
 def new_candidate(
@@ -99,5 +84,5 @@ def new_candidate(
     candidate = Candidate.__new__(Candidate)
     candidate.link, candidate.cost, candidate.rank = link, cost, rank
     candidate.pred_index, candidate.child_index = pred_index, child_index
-    candidate.result = None
+    candidate.is_exact = False
     return candidate

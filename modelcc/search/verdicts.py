@@ -36,11 +36,9 @@ def verdicts(draft: Draft, unit: Unit, budget: Budget, hint: str) -> Stream:
         passes = all(draft.judge(index, tally) for index in unit.calls)
         return Listed([Option(tally.cost)] if passes else [], tally.fault)
 
-    return (
-        _for_each(targets, judge, len(unit.calls) + len(unit.sites), budget, hint)
-        if unit.calls
-        else targets
-    )
+    if not unit.calls:
+        return targets
+    return _for_each(targets, judge, len(unit.calls) + len(unit.sites), budget, hint)
 
 
 def scored_whole(inquiry: Inquiry, draft: Draft, derivation: int, hint: str) -> Stream:
@@ -54,18 +52,16 @@ def scored_whole(inquiry: Inquiry, draft: Draft, derivation: int, hint: str) -> 
         tally = draft.judge_all(True)
         if tally.fault:
             return Listed([], tally.fault)
-        _, cost, fault = combined(
-            draft, with_estimates(constants, draft, tally.factors), inquiry.semantics.calculus
-        )
+        factors = with_estimates(constants, draft, tally.factors)
+        _, cost, fault = combined(draft, factors, inquiry.semantics.calculus)
         return Listed([] if fault else [Option(cost - base)], fault)
 
     open_sites = [site for site in draft.sites if len(site.candidates) > 1]
     targets = [
         Listed([Option(choice=Binding(draft, s, t)) for t in s.candidates]) for s in open_sites
     ]
-    return _for_each(
-        Product(targets), judge, draft.outline.count, inquiry.parse.budget, hint, False
-    )
+    size, budget = draft.outline.count, inquiry.parse.budget
+    return _for_each(Product(targets), judge, size, budget, hint, is_bound=False)
 
 
 def _for_each(

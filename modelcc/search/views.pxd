@@ -4,7 +4,7 @@ from modelcc.forest.builder cimport Builder
 from modelcc.forest.recipes cimport Recipe
 from modelcc.forest.store cimport Store
 from modelcc.search.variants cimport Queue, Variant, new_variant
-from modelcc.semantics.context cimport cost_of, new_context
+from modelcc.semantics.context cimport cost_of, new_context, run_hook
 from modelcc.semantics.roles cimport Check, Role
 
 cdef int _PASS, _BUILD
@@ -33,6 +33,7 @@ cdef class Viewer:
     cdef int _build(self, Variant result, Queue queue, int edge, object calculus) except -1
     @cython.locals(check=Check, cost=double)
     cdef bint _judge(self, Variant result, Role role, object calculus, int start, int end) except -1
+    cdef object _call(self, Check check, object element, int start, int end)
     cdef int _combine(self, Variant result, object calculus, int edge, Variant pred, Variant child) except -1
     cdef int _cast(self, Variant result, object calculus, Queue queue) except -1
     cdef int remember(self, Variant variant) except -1

@@ -18,8 +18,8 @@ if not cython.compiled:
     from math import log
 
     from modelcc.search.variants import Queue, Variant, new_variant
-    from modelcc.semantics.context import cost_of, new_context
-    from modelcc.semantics.roles import Role
+    from modelcc.semantics.context import cost_of, new_context, run_hook
+    from modelcc.semantics.roles import Check, Role
 
 _PASS, _BUILD = Action.PASS, Action.BUILD
 
@@ -60,9 +60,8 @@ class Viewer:
         """Whether a node is the text of a reference, which no hook here can read."""
         if self.store.nodes[node].state < 0:
             return False
-        element = self.store.tables.edges[
-            self.store.links[self.store.nodes[node].link].edge
-        ].element
+        edge = self.store.links[self.store.nodes[node].link].edge
+        element = self.store.tables.edges[edge].element
         return element >= 0 and self.recipes[element].is_name
 
     def calculus_of(self, edge: int, queue: Queue) -> Any:
@@ -131,29 +130,14 @@ class Viewer:
         return 0
 
     def _judge(self, result: Variant, role: Role, calculus: Any, start: int, end: int) -> bool:
-        offset = self.window.start
         for check in role.local_checks:
             try:
-                if check.takes_context:
-                    context = new_context(
-                        check,
-                        self.window.source,
-                        offset + start,
-                        offset + end,
-                        self.reaches,
-                        None,
-                        0,
-                        None,
-                    )
-                    outcome = context.run(result.value)
-                else:
-                    outcome = check.function(result.value)
+                outcome = self._call(check, result.value, start, end)
             except LookedOut:
                 continue
             if calculus is not None and not check.is_constraint:
-                result.score = calculus.combine(
-                    result.score, value_in(calculus, outcome, check.hook.name)
-                )
+                value = value_in(calculus, outcome, check.hook.name)
+                result.score = calculus.combine(result.score, value)
                 continue
             cost = cost_of(check, outcome)
             if cost == INFINITY:
@@ -161,6 +145,13 @@ class Viewer:
                 return False
             result.cost += cost
         return True
+
+    def _call(self, check: Check, element: Any, start: int, end: int) -> Any:
+        if not check.takes_context:
+            return check.function(element)
+        source, start, end = self.window.source, self.window.start + start, self.window.start + end
+        context = new_context(check, source, start, end, self.reaches, None, 0, None)
+        return run_hook(context, element)
 
     def remember(self, variant: Variant) -> int:
         """Keeps the summaries of an element that others will be built on."""
@@ -173,14 +164,9 @@ class Viewer:
     ) -> int:
         """Under another calculus, the constants go into the score instead of the cost."""
         probabilities = self.store.tables.grammar.probabilities
-        declared = [
-            probabilities[p]
-            for p in self.store.tables.records[edge].parameters
-            if p in probabilities
-        ]
-        token_cost = (
-            self.store.nodes[child.node].cost if self.store.nodes[child.node].state < 0 else 0.0
-        )
+        parameters, read = self.store.tables.records[edge].parameters, self.store.nodes[child.node]
+        declared = [probabilities[p] for p in parameters if p in probabilities]
+        token_cost = read.cost if read.state < 0 else 0.0
         declared += [probability_of(token_cost)] if token_cost else []
         result.cost = -self.store.tables.edges[edge].cost - token_cost
         result.score = calculus.neutral

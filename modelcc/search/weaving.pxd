@@ -15,6 +15,7 @@ cdef class Weaver:
 
     @cython.locals(variants=dict)
     cpdef int weave(self) except -2
+    cdef bint _changes(self, int vertex) except -1
     @cython.locals(bit=int64_t, covered=int64_t)
     cdef int64_t _covered(self, int node) except -1
     @cython.locals(

@@ -44,19 +44,21 @@ class Weaver:
         graph = self.graph
         for position in range(graph.size):
             vertex = graph.components.order[position]
-            for arc in range(graph.offsets[vertex], graph.offsets[vertex + 1]):
-                if (
-                    self._variants[graph.arcs[arc]] is not None
-                    or graph.links[arc // 2] in self._additions
-                ):
-                    break
-            else:
+            if not self._changes(vertex):
                 continue
             variants = self._variants[vertex] = {}
             covered = self._covered(graph.nodes[vertex])
             for index in range(graph.offsets[vertex] // 2, graph.offsets[vertex + 1] // 2):
                 self._follow(vertex, index, variants, covered)
         return graph.nodes[0] if self._variants[0] is None else self._variants[0].get(0, -1)
+
+    def _changes(self, vertex: int) -> bool:
+        graph = self.graph
+        for arc in range(graph.offsets[vertex], graph.offsets[vertex + 1]):
+            is_added = graph.links[arc // 2] in self._additions
+            if is_added or self._variants[graph.arcs[arc]] is not None:
+                return True
+        return False
 
     def _covered(self, node: int) -> int:
         _, start, end = self.store.extent(node, 0)
@@ -70,10 +72,8 @@ class Weaver:
     def _follow(self, vertex: int, index: int, variants: dict[int, int], covered: int) -> int:
         link = self.graph.links[index]
         way = self.store.links[link]
-        preds, children = (
-            self._variants[self.graph.arcs[2 * index]],
-            self._variants[self.graph.arcs[2 * index + 1]],
-        )
+        preds = self._variants[self.graph.arcs[2 * index]]
+        children = self._variants[self.graph.arcs[2 * index + 1]]
         preds = {0: way.pred} if preds is None else preds
         children = {0: way.child} if children is None else children
         for added, cost, bindings in self._additions.get(link, _NOTHING):
@@ -90,9 +90,8 @@ class Weaver:
                     node = variants.get(mask, -1)
                     if node < 0:
                         found = self.store.nodes[self.graph.nodes[vertex]]
-                        node = variants[mask] = self.store.add_node(
-                            found.state, found.origin, found.end, 0.0, 0
-                        )
+                        node = self.store.add_node(found.state, found.origin, found.end, 0.0, 0)
+                        variants[mask] = node
                         copy = self.store.append(node, -1, link, pred, child, cost)
                     else:
                         copy = self.store.join(node, link, pred, child, cost)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from modelcc.forest.graph import Graph
 from modelcc.forest.subforests import finishing
 from modelcc.search.inquiry import Inquiry
-from modelcc.semantics.context import Reference, cost_of, new_context
+from modelcc.semantics.context import Reference, cost_of, new_context, run_hook
 from modelcc.semantics.drafts import known_reference
 from modelcc.semantics.scopes import NO_TARGET, comparable
 from modelcc.text import Span
@@ -53,19 +53,13 @@ def words_in(inquiry: Inquiry, graph: Graph, numbers: set[int]) -> list[Word] | 
         if (word := by_token.get((number, child))) is None:
             _, start, end = parse.store.extent(node, 0)
             element = builder.build(parse.store.derive(node, link, pred, child))
-            word = Word(
-                (number, start, end, 0),
-                parse.span(start, end),
-                element,
-                inquiry.semantics.roles[number],
-                [],
-            )
+            identity, role = (number, start, end, 0), inquiry.semantics.roles[number]
+            new = Word(identity, parse.span(start, end), element, role, [])
             try:
-                word = by_token[number, child] = words.setdefault(
-                    (word.identity, comparable(element)), word
-                )
+                word = words.setdefault((identity, comparable(element)), new)
             except TypeError:  # A converted value that is not hashable.
                 return None
+            by_token[number, child] = word
         word.links.append(link)
     return sorted(words.values(), key=lambda word: word.identity[1:3])
 
@@ -99,13 +93,11 @@ def _candidates(
 
 
 def _cost(owner: Word, checks: Any, reference: Reference | None) -> float:
-    cost, place = 0.0, owner.span
+    cost, source, start, end = 0.0, owner.span.source, owner.span.start, owner.span.end
     for check in checks:
         if check.takes_context:
-            context = new_context(
-                check, place.source, place.start, place.end, {}, None, 0, reference
-            )
-            cost += cost_of(check, context.run(owner.element))
+            context = new_context(check, source, start, end, {}, None, 0, reference)
+            cost += cost_of(check, run_hook(context, owner.element))
         else:
             cost += cost_of(check, check.function(owner.element))
         if cost == math.inf:

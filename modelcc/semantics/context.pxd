@@ -11,9 +11,10 @@ cdef class Context:
     cdef int _start, _end, _index
     cdef bint has_looked_out, _is_void
 
-    @cython.locals(result=object)
-    cpdef object run(self, object element)
-    cpdef object look_out(self, int reach)
+    cpdef object _look_out(self, int reach)
+
+@cython.locals(result=object)
+cpdef object run_hook(Context context, object element)
 
 @cython.locals(context=Context)
 cpdef Context new_context(

@@ -55,18 +55,18 @@ class Context:
     @property
     def parent(self) -> Any:
         """The element that holds this one; `None` for the root."""
-        return self.look_out(PARENT).parent_of(self._index)
+        return self._look_out(PARENT).parent_of(self._index)
 
     @property
     def root(self) -> Any:
-        return self.look_out(WHOLE).root
+        return self._look_out(WHOLE).root
 
     @property
     def graph(self) -> "networkx.MultiDiGraph[int]":
         """The abstract syntax graph, as `Reading.to_networkx` gives it."""
-        return self.look_out(WHOLE).graph()  # type: ignore[no-any-return]
+        return self._look_out(WHOLE).graph()  # type: ignore[no-any-return]
 
-    def look_out(self, reach: int) -> Any:
+    def _look_out(self, reach: int) -> Any:
         self.has_looked_out = True
         if self._reaches is not None and self._reaches.get(self._check, 0) < reach:
             self._reaches[self._check] = reach
@@ -76,13 +76,14 @@ class Context:
             raise LookedOut
         return self._tree
 
-    def run(self, element: Any) -> Any:
-        try:
-            result = self._check.function(element, self)
-        finally:
-            if self._is_void:  # Even if the hook caught it.
-                raise LookedOut
-        return result
+
+def run_hook(context: Context, element: Any) -> Any:
+    try:
+        result = context._check.function(element, context)
+    finally:
+        if context._is_void:  # Even if the hook caught it.
+            raise LookedOut
+    return result
 
 
 def new_context(
@@ -109,12 +110,20 @@ def new_context(
 def cost_of(check: Check, result: Any) -> float:
     """The negative logarithm of what a hook returned; infinite if that rules the reading out."""
     if check.is_constraint:
-        return 0.0 if result else math.inf
+        return 0.0 if result is True or _truth(check, result) else math.inf
     try:
         value = result if type(result) is float and 0.0 <= result <= 1.0 else fraction(result)
     except ValueError as error:
         raise bad_estimate(check.hook.name, error) from None
     return 0.0 - log(value) if value else math.inf
+
+
+def _truth(check: Check, result: Any) -> bool:
+    try:
+        return bool(result)
+    except (TypeError, ValueError):
+        problem = f"its result, of the type {type(result).__name__}, is neither true nor false"
+        raise ModelError(check.hook.name, problem, "return a bool") from None
 
 
 def bad_estimate(where: str, error: ValueError) -> ModelError:
@@ -148,12 +157,12 @@ class Reference:
     @property
     def graph_distance(self) -> float:
         """Tree edges between the owner and the target; infinite for a known one."""
-        return self._context.look_out(WHOLE).path_between(*self._ends)[1]  # type: ignore[no-any-return]
+        return self._context._look_out(WHOLE).path_between(*self._ends)[1]  # type: ignore[no-any-return]
 
     @property
     def enclosing(self) -> Any:
         """The smallest element that contains both; `None` for a known target."""
-        return self._context.look_out(WHOLE).path_between(*self._ends)[0]
+        return self._context._look_out(WHOLE).path_between(*self._ends)[0]
 
     def __repr__(self) -> str:
         return f"<{self.kind} reference to {self.span or type(self.target).__name__}>"

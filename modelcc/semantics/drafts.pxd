@@ -3,7 +3,7 @@ from cpython.object cimport PyObject_GenericSetAttr
 from libc.math cimport INFINITY
 from modelcc.forest.outline cimport Outline
 from modelcc.forest.recipes cimport Name
-from modelcc.semantics.context cimport Context, cost_of, new_context
+from modelcc.semantics.context cimport Context, cost_of, new_context, run_hook
 from modelcc.semantics.roles cimport Check, Role
 from modelcc.semantics.scopes cimport Resolver, Scope, declared_key
 
@@ -35,7 +35,7 @@ cdef class Draft:
     cdef bint is_additive, _is_final
     cdef list _identities
 
-    @cython.locals(role=Role, scope=Scope, rivals=list)
+    @cython.locals(role=Role, scope=Scope, inner=Scope, rivals=list)
     cdef int _declare(self) except -1
     @cython.locals(role=Role)
     cdef int _find_sites(self) except -1
@@ -60,5 +60,6 @@ cdef class Draft:
     cdef bint _is_due(self, Check check) except -1
     @cython.locals(context=Context, cost=double)
     cdef bint _call(self, Check check, int index, object reference, Tally tally) except -1
+    cdef Context _context(self, Check check, int index, dict reaches, object reference)
     @cython.locals(role=Role, index=int)
     cpdef int set_up(self) except -1

@@ -22,7 +22,7 @@ if not cython.compiled:
 
     from modelcc.forest.outline import Outline
     from modelcc.forest.recipes import Name
-    from modelcc.semantics.context import cost_of, new_context
+    from modelcc.semantics.context import Context, cost_of, new_context, run_hook
     from modelcc.semantics.roles import Check
     from modelcc.semantics.scopes import Resolver, Scope, declared_key
 
@@ -102,16 +102,19 @@ class Draft:
             entry = self.outline.entries[index]
             role = self.roles[entry.element]
             scope = self.resolver.top if entry.parent < 0 else self.scope_of[entry.parent]
+            inner = Scope(scope, index) if role.is_scope else scope
             if role.keys is not None:
                 key = declared_key(role.keys, self.outline.elements[index])
-                rivals = scope.declare(role.keys, key, index)
+                inner = scope.share(role.keys, key, index) if role.is_shared else inner
+                is_first = not role.is_shared or inner.owner == index
+                rivals = scope.declare(role.keys, key, index) if is_first else []
                 if len(rivals) > 1 and role.keys.unique:
                     self._note_clash(rivals, index)
             for kind in role.kinds:
                 scope.instances.setdefault(kind, []).append(index)
             if role.is_scope:
-                scope = self.resolver.scopes[index] = Scope(scope, index)
-            self.scope_of.append(scope)
+                self.resolver.scopes[index] = inner
+            self.scope_of.append(inner)
         return 0
 
     def _note_clash(self, rivals: list[int], index: int) -> None:
@@ -152,9 +155,8 @@ class Draft:
             if not site.candidates:
                 site.fault = partial(faults.unknown_name, self.resolver, *self.resolver.missing)
         elif member.reference.implicit:
-            site.candidates = self.resolver.instances(
-                member.reference.targets, self.scope_of[owner], owner
-            )
+            kind = member.reference.targets
+            site.candidates = self.resolver.instances(kind, self.scope_of[owner], owner)
             site.candidates.extend([NO_TARGET] if member.reference.may_be_none else [])
             if not site.candidates:
                 cls = type(self.outline.elements[owner])
@@ -219,10 +221,8 @@ class Draft:
         return None
 
     def clash(self, first: int, second: int) -> faults.Fault:
-        keys, element = (
-            self.roles[self.outline.entry(second)[0]].keys,
-            self.outline.elements[second],
-        )
+        keys = self.roles[self.outline.entry(second)[0]].keys
+        element = self.outline.elements[second]
         return partial(faults.duplicate_key, keys, element, self.span(first), self.span(second))
 
     def is_settled(self) -> bool:
@@ -269,12 +269,8 @@ class Draft:
 
     def _call(self, check: Check, index: int, reference: Any, tally: Tally) -> bool:
         if check.takes_context:
-            entry = self.outline.entries[index]
-            start, end = self._offset + entry.start, self._offset + entry.end
-            context = new_context(
-                check, self._source, start, end, self.reaches, self, index, reference
-            )
-            result = context.run(self.outline.elements[index])
+            context = self._context(check, index, self.reaches, reference)
+            result = run_hook(context, self.outline.elements[index])
             if self.skips_local and check.is_local and not context.has_looked_out:
                 return True
         else:
@@ -287,6 +283,11 @@ class Draft:
             tally.fault = partial(faults.rejected, check.hook, self.span(index))
         return cost < INFINITY
 
+    def _context(self, check: Check, index: int, reaches: Any, reference: Any) -> Context:
+        entry = self.outline.entries[index]
+        start, end = self._offset + entry.start, self._offset + entry.end
+        return new_context(check, self._source, start, end, reaches, self, index, reference)
+
     def _reference(self, site: Site) -> Reference | None:
         if site.chosen == NO_TARGET:
             return None
@@ -297,20 +298,16 @@ class Draft:
         is_before = place.start < written.start if written else site.chosen < site.owner
         kind: Any = "anaphoric" if is_before else "cataphoric"
         kind = "recursive" if self.outline.contains(site.chosen, site.owner) else kind
-        return Reference(
-            target, place, kind, abs(owner.start - place.start), (site.owner, site.chosen)
-        )
+        distance = abs(owner.start - place.start)
+        return Reference(target, place, kind, distance, (site.owner, site.chosen))
 
     def set_up(self) -> int:
         for index in self.outline.children_first():
             role = self.roles[self.outline.entries[index].element]
             for hook in role.setups:
-                element, place = self.outline.elements[index], self.span(index)
+                element = self.outline.elements[index]
                 if hook.takes_context:
-                    check = Check(hook, False)
-                    new_context(
-                        check, self._source, place.start, place.end, None, self, index, None
-                    ).run(element)
+                    run_hook(self._context(Check(hook, False), index, None, None), element)
                 else:
                     hook.function(element)
         return 0

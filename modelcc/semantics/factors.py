@@ -9,6 +9,7 @@ from modelcc.engine.failure import name_of
 from modelcc.engine.parse import Parse
 from modelcc.forest.derivation import Part, is_rule, parts_of
 from modelcc.grammar.data import Action
+from modelcc.limits import collector_paused
 from modelcc.model.annotations import span_table
 from modelcc.semantics import faults
 from modelcc.semantics.context import bad_estimate
@@ -31,6 +32,7 @@ class ElementParts(NamedTuple):
     parts: list[Part]  # What it read, and the edge that chose its class.
 
 
+@collector_paused()
 def factors_by_element(parse: Parse, derivation: int) -> list[list[Factor]]:
     """The factors that need no hook to run, in the order of an outline."""
     elements = list(elements_of(parse, derivation))
@@ -57,11 +59,8 @@ def elements_of(parse: Parse, derivation: int) -> Iterator[ElementParts]:
                 continue
             inside = parts_of(store, part.child, part.before)
             last = inside[-1].edge
-            if (
-                part.edge.action == Action.PASS
-                or last.element < 0
-                or blueprints[last.element].is_quoted
-            ):
+            is_own = last.element < 0 or blueprints[last.element].is_quoted
+            if is_own or part.edge.action == Action.PASS:
                 pending += reversed(inside)
             else:
                 held.append(part)
@@ -92,39 +91,32 @@ def _from_tables(parse: Parse, element: ElementParts, heads: dict[int, int]) -> 
     scoring, uses, place = parse.scoring, parse.language.table_uses, element.place
     assert scoring is not None and uses is not None
     definition = parse.language.grammar.elements[element.number].definition
-    members = {member.name: member for member in definition.members}
-    read = [
-        part
-        for part in element.parts
-        if part.edge.owner == element.number and part.end > part.start
-    ]
+    members, name = {m.name: m for m in definition.members}, definition.cls.__name__
+    read = [p for p in element.parts if p.edge.owner == element.number and p.end > p.start]
     items = [(members[part.edge.member], part) for part in read if part.edge.member]
-    words = {
-        part.child: heads.get(part.child, scoring.token_head(part.start, part.end))
-        for _, part in items
-    }
+
+    def head_of(part: Part) -> int:
+        return heads.get(part.child, scoring.token_head(part.start, part.end))
+
+    def factor(cost: float, source: str, part: Part) -> Factor:
+        return Factor(probability_of(cost), source, parse.span(part.start, part.end))
+
     first = next((part for member, part in items if member.is_head), None)
-    head = heads[place.child] = (
-        words[first.child] if first else scoring.token_head(place.start, place.end)
-    )
-    for table in definition.tables if read and head >= 0 else ():
+    head = head_of(first) if first else scoring.token_head(place.start, place.end)
+    heads[place.child] = head
+    if not read or head < 0:
+        return
+    for table in definition.tables:
         number = uses.number(table, definition.cls)
-        is_span = isinstance(table, span_table)
-        cost = (
-            scoring.span_cost(number, place.start, place.end)
-            if is_span
-            else scoring.cost(number, 0, head)
-        )
-        yield Factor(
-            probability_of(cost),
-            f"{definition.cls.__name__} table {table.table}",
-            parse.span(place.start, place.end),
-        )
+        if isinstance(table, span_table):
+            cost = scoring.span_cost(number, place.start, place.end)
+        else:
+            cost = scoring.cost(number, 0, head)
+        yield factor(cost, f"{name} table {table.table}", place)
     for member, part in items:
-        if member.arcs and part is not first and head >= 0:
-            cost = scoring.cost(uses.number(member.arcs, definition.cls), head, words[part.child])
-            source = f"{definition.cls.__name__}.{member.name} table {member.arcs.table}"
-            yield Factor(probability_of(cost), source, parse.span(part.start, part.end))
+        if member.arcs and part is not first:
+            cost = scoring.cost(uses.number(member.arcs, definition.cls), head, head_of(part))
+            yield factor(cost, f"{name}.{member.name} table {member.arcs.table}", part)
 
 
 def with_estimates(
@@ -150,9 +142,8 @@ def combined(
     calculi: list[Calculus[Any] | None] = []
     for index in range(len(factors)):
         number, parent, _, _ = draft.outline.entry(index)
-        calculi.append(
-            inner_calculus(draft.roles[number].calculus, calculi[parent] if index else outermost)
-        )
+        outer = calculi[parent] if index else outermost
+        calculi.append(inner_calculus(draft.roles[number].calculus, outer))
     values, cost = [calculus and calculus.neutral for calculus in calculi], 0.0
     for index in reversed(range(len(factors))):
         calculus, parent = calculi[index], draft.outline.entry(index)[1]
@@ -179,12 +170,10 @@ def combined(
 
 def inner_calculus(own: Calculus[Any] | None, outer: Calculus[Any] | None) -> Calculus[Any] | None:
     """A class that declares the calculus that is in force already makes no boundary."""
-    if own is None or (
-        type(own) is (Probability if outer is None else type(outer))
-        and vars(own) == vars(outer or own)
-    ):
+    if own is None:
         return outer
-    return own
+    in_force = outer or Probability()
+    return outer if type(own) is type(in_force) and vars(own) == vars(in_force) else own
 
 
 def _cost(degree: float) -> float:

@@ -1,10 +1,11 @@
 """Why a tree is no reading. A search meets many faults and reports one, so they are made lazily."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import product
 from typing import Any, TypeAlias
 
 from modelcc.errors import ParseError, excerpt, quoted, suggestion
-from modelcc.model.records import Hook, Keys, Member
+from modelcc.model.records import Hook, Keys, Member, Written
 from modelcc.model.tree import is_element, items_of, member_names, span_of
 from modelcc.semantics.scopes import Resolver, Scope
 from modelcc.text import Span
@@ -18,17 +19,20 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     problem = f"there is no {written.__name__} called {quoted(place.text)}"
     if qualifier is not None and (outer := span_of(qualifier)):
         problem += f" in {quoted(outer.text)}"
-    scopes = [scope] if qualifier else scope.visible()
-    names = [
-        spelled(keys, resolver.target(target))
-        for around in scopes
-        for keys in written.families
-        for targets in around.names.get(keys.family, {}).values()
-        for target in targets
-        if isinstance(resolver.target(target), written.targets)
-    ]
-    near = _other_kind(resolver, place.text, scopes) or suggestion(place.text, names)
-    return ParseError(place, f"{problem}; {near}" if near else problem)
+    scopes = scope.parts() if qualifier else scope.visible()
+    hint = (
+        _other_kind(resolver, place.text, scopes)
+        or _out_of_sight(resolver, name)
+        or suggestion(place.text, _names_in(resolver, scopes, written))
+    )
+    return ParseError(place, f"{problem}; {hint}" if hint else problem)
+
+
+def _names_in(resolver: Resolver, scopes: list[Scope], written: Written) -> Iterator[str]:
+    for scope, keys in product(scopes, written.families):
+        for targets in scope.names.get(keys.family, {}).values():
+            elements = map(resolver.target, targets)
+            yield from (spelled(keys, e) for e in elements if isinstance(e, written.targets))
 
 
 def _other_kind(resolver: Resolver, text: str, scopes: list[Scope]) -> str:
@@ -36,6 +40,18 @@ def _other_kind(resolver: Resolver, text: str, scopes: list[Scope]) -> str:
     found = (t for around in scopes for keys in around.names.values() for t in keys.get(text, ()))
     kind = next((type(resolver.target(target)).__name__ for target in found), None)
     return f"the element of that name is of the class {kind}" if kind else ""
+
+
+def _out_of_sight(resolver: Resolver, name: Any) -> str:
+    """The name may be declared, but inside some other scope."""
+    for owner, scope in resolver.scopes.items():
+        if resolver.inside(name, scope):
+            element = resolver.target(owner)
+            kind, place = type(element).__name__, span_of(element)
+            if owner >= 0 and place:
+                return f"there is one inside the {kind} at line {place.line}"
+            return f"there is one inside {'another' if owner >= 0 else 'a known'} {kind}"
+    return ""
 
 
 def spelled(keys: Keys, element: object) -> str:

@@ -9,4 +9,4 @@ cdef class Check:
 cdef class Role:
     cdef readonly object definition, keys, calculus
     cdef readonly tuple checks, local_checks, references, setups, summaries, members, kinds
-    cdef readonly bint is_scope
+    cdef readonly bint is_scope, is_shared

@@ -1,12 +1,12 @@
 """What each class of a grammar does beyond its syntax, worked out once."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from modelcc.errors import ModelError
 from modelcc.grammar.data import Blueprint, Grammar
 from modelcc.model.hooks import name_of
-from modelcc.model.records import Definition, Hook, Keys, classes_in
+from modelcc.model.records import Definition, Hook, classes_in
 from modelcc.model.references import note_references
 from modelcc.uncertainty import Calculus, Probability
 
@@ -52,17 +52,12 @@ class Role:
         self.setups = definition.setups
         self.summaries = tuple([(name_of(s.function), s.function) for s in definition.summaries])
         self.keys: Any = definition.keys
-        self.is_scope = definition.is_scope
+        self.is_scope, self.is_shared = definition.is_scope, definition.is_shared
         self.calculus = definition.calculus
         by_name = {member.name: member for member in definition.members}
         self.members = tuple([by_name[slot.member] for slot in blueprint.slots])
         kinds = [] if blueprint.is_quoted else implicit
         self.kinds = tuple([targets for targets in kinds if issubclass(definition.cls, targets)])
-
-
-class Naming(NamedTuple):
-    keys: Keys | None = None
-    is_scope: bool = False
 
 
 class Semantics:
@@ -73,6 +68,8 @@ class Semantics:
         local: The elements that the search can weigh without the tree around them.
         linked: Those that have keys or references.
         waiting: Those whose part in the score needs a whole tree.
+        is_plain: Whether every derivation is a reading, at its own cost.
+        is_trivial: Whether, besides, its objects need no setting up.
     """
 
     def __init__(self, grammar: Grammar, calculus: Calculus[Any]) -> None:
@@ -84,9 +81,7 @@ class Semantics:
             Role(found, found.definition.cls not in exposed, self.implicit)
             for found in grammar.elements
         ]
-        self._namings = {
-            d.cls: Naming(d.keys, d.is_scope) for d in [*grammar.outside, *definitions]
-        }
+        self._definitions = {d.cls: d for d in [*grammar.outside, *definitions]}
         self.references = note_references(definitions)
         self.calculus = None if type(calculus) is Probability else calculus
         roles = list(enumerate(self.roles))
@@ -96,7 +91,8 @@ class Semantics:
             n for n, role in roles if role.checks and not role.local_checks
         }
         self.has_setups = any([role.setups for role in self.roles])
-        self.is_trivial = not (self.local or self.waiting or self.calculus or self.has_setups)
+        self.is_plain = not (self.local or self.waiting or self.calculus)
+        self.is_trivial = self.is_plain and not self.has_setups
         self._describe_scores(definitions)
 
     def _describe_scores(self, definitions: list[Definition]) -> None:
@@ -110,12 +106,12 @@ class Semantics:
             problem = "table estimators give probabilities, and the model has another calculus"
             raise ModelError(tabled[0].cls.__name__, problem, "use probability(function) instead")
 
-    def naming(self, cls: type) -> Naming:
+    def definition_of(self, cls: type) -> Definition:
         """For a known element, whose class the text may be unable to declare."""
         for base in cls.__mro__:
-            if base in self._namings:
-                return self._namings[base]
-        return Naming()
+            if base in self._definitions:
+                return self._definitions[base]
+        return Definition(cls, ())
 
 
 def _showing_references(definitions: list[Definition]) -> set[type]:

@@ -53,13 +53,44 @@ def declared_key(keys: Keys, element: object) -> Any:
     return key_of(keys, [getattr(element, name, None) for name in keys.members])
 
 
+def parts_of(name: Name) -> list[Name]:
+    """The names of a path, or a name by itself."""
+    return [name] if name.written.families else [*name.values[-2], name.values[-1]]
+
+
+def _is_absolute(path: Name) -> bool:
+    return len(path.values) == 3 and bool(path.values[0])
+
+
 class Scope:
-    """`names` maps a family and then a key to targets. `instances` are for implicit references."""
+    """Attributes:
+    names: By family and then by key, the targets.
+    instances: By type, the candidates for implicit references.
+    shared: By family and key, the shared scopes inside.
+    is_reopened: Whether `outer` is the part of this very scope that known elements declare.
+    """
 
     def __init__(self, outer: "Scope | None", owner: int = NO_TARGET) -> None:
-        self.outer, self.owner = outer, owner
+        self.outer, self.owner, self.is_reopened = outer, owner, False
         self.names: dict[type, dict[Any, list[int]]] = {}
         self.instances: dict[tuple[type, ...], list[int]] = {}
+        self.shared: dict[tuple[type, Any], Scope] = {}
+
+    def reopened(self, outer: "Scope | None", owner: int) -> "Scope":
+        """A text's own part of a known scope. Its names hide the known ones."""
+        known = Scope(outer, self.owner)
+        known.names, known.instances, known.shared = self.names, self.instances, self.shared
+        scope = Scope(known, owner)
+        scope.is_reopened = True
+        return scope
+
+    def share(self, keys: Keys, key: Any, owner: int) -> "Scope":
+        """The shared scope of this key. If it is new, `owner` is the element that names it."""
+        name = keys.family, key
+        if name not in self.shared:
+            known = self.outer.shared.get(name) if self.is_reopened and self.outer else None
+            self.shared[name] = known.reopened(self, owner) if known else Scope(self, owner)
+        return self.shared[name]
 
     def declare(self, keys: Keys, key: Any, target: int) -> list[int]:
         """Returns all the targets that have this key here."""
@@ -72,6 +103,10 @@ class Scope:
         found.append(target)
         return found
 
+    def parts(self) -> list["Scope"]:
+        """This one, and the known part of it if it has one."""
+        return [self, self.outer] if self.is_reopened and self.outer else [self]
+
     def visible(self) -> list["Scope"]:
         """This one, and those around it."""
         scopes = [self]
@@ -81,35 +116,50 @@ class Scope:
 
 
 class Known:
-    """The outermost scope: the elements that the caller gave, and those inside them."""
+    """The outermost scope: the elements that the caller gave, and those inside them.
+
+    Attributes:
+        scopes: By target, the scope inside each element that has one.
+        around: By index into `elements`, the scope that it is declared in.
+    """
 
     def __init__(self, given: Iterable[Any], semantics: Semantics) -> None:
-        self.scope = Scope(None)
+        self.scope, self._semantics = Scope(None), semantics
         self.scopes: dict[int, Scope] = {}
         self.elements: list[Any] = []
-        roots = list(given)
+        self.around: list[Scope] = []
+        self.add(list(given), self.scope)
+
+    def add(self, roots: list[Any], outermost: Scope) -> None:
         for root in roots:
             if not is_element(root):
                 raise TypeError(f"known takes elements, and this is a {type(root).__name__}")
         seen: set[int] = set()
-        stack = [(root, self.scope) for root in reversed(roots)]
+        stack = [(root, outermost) for root in reversed(roots)]
         while stack:
             element, scope = stack.pop()
             if id(element) not in seen:
                 seen.add(id(element))
-                inner = self._add(element, scope, semantics)
+                inner = self._declare(element, scope)
                 stack += [(child, inner) for child in reversed(children(element))]
 
-    def _add(self, element: Any, scope: Scope, semantics: Semantics) -> Scope:
+    def _declare(self, element: Any, scope: Scope) -> Scope:
         target = NO_TARGET - 1 - len(self.elements)
         self.elements.append(element)
-        keys, is_scope = semantics.naming(type(element))
-        if keys is not None:
-            scope.declare(keys, declared_key(keys, element), target)
-        for kind in semantics.implicit:
+        self.around.append(scope)
+        definition = self._semantics.definition_of(type(element))
+        inner = Scope(scope, target) if definition.is_scope else scope
+        if (keys := definition.keys) is not None:
+            key = declared_key(keys, element)
+            inner = scope.share(keys, key, target) if definition.is_shared else inner
+            if not definition.is_shared or inner.owner == target:
+                scope.declare(keys, key, target)
+        for kind in self._semantics.implicit:
             if isinstance(element, kind):
                 scope.instances.setdefault(kind, []).append(target)
-        return self.scopes.setdefault(target, Scope(scope, target)) if is_scope else scope
+        if definition.is_scope:
+            self.scopes[target] = inner
+        return inner
 
 
 class Resolver:
@@ -121,7 +171,7 @@ class Resolver:
 
     def __init__(self, elements: list[Any], known: Known) -> None:
         self.elements, self.known = elements, known.elements
-        self.top = Scope(known.scope)
+        self.top = known.scope.reopened(None, NO_TARGET)
         self.scopes = dict(known.scopes)
         self.missing: tuple[Any, ...] = ()
 
@@ -133,7 +183,7 @@ class Resolver:
     def find(self, name: Name, scope: Scope) -> list[int]:
         """The candidates in the innermost scope that has any."""
         if not name.written.families:
-            return self._follow(name, scope)
+            return self._follow(name, parts_of(name), scope)
         around: Any = scope
         while around is not None:
             found = self._named(name, around)
@@ -155,21 +205,34 @@ class Resolver:
                     found.append(target)
         return found
 
-    def _follow(self, path: Name, scope: Scope) -> list[int]:
-        parts = [*path.values[0], path.values[1]]
-        found = self.find(parts[0], scope)
-        for part in parts[1:]:
-            inside = [self.scopes[target] for target in found if target in self.scopes]
-            found = [target for inner in inside for target in self._named(part, inner)]
-            if inside and not found:
-                self.missing = part, inside[0], parts[parts.index(part) - 1]
+    def inside(self, name: Name, scope: Scope) -> list[int]:
+        """The candidates in this very scope."""
+        for part in scope.parts():
+            found = self._named(name, part)
+            if found:
+                break
         return found
+
+    def _follow(self, path: Name, parts: list[Name], scope: Scope) -> list[int]:
+        found = self.find(parts[0], self.top if _is_absolute(path) else scope)
+        for index in range(1, len(parts)):
+            inside = [self.scopes[target] for target in found if target in self.scopes]
+            found = [target for inner in inside for target in self.inside(parts[index], inner)]
+            if inside and not found:
+                self.missing = parts[index], inside[0], parts[index - 1]
+        return found
+
+    def qualified(self, path: Name, scope: Scope) -> list[Scope] | None:
+        """The scopes in which a path's last name is sought; `None` if it has no qualifier."""
+        if not path.values[-2]:
+            return self.top.parts() if _is_absolute(path) else None
+        found = self._follow(path, path.values[-2], scope)
+        return [part for t in found if t in self.scopes for part in self.scopes[t].parts()]
 
     def instances(self, kind: tuple[type, ...], scope: Scope, owner: int) -> list[int]:
         """The candidates of an implicit reference: the known ones, and then in text order."""
         found = [
             t for around in scope.visible() for t in around.instances.get(kind, ()) if t != owner
         ]
-        return sorted([t for t in found if t < 0], reverse=True) + sorted(
-            [t for t in found if t >= 0]
-        )
+        known = sorted([target for target in found if target < 0], reverse=True)
+        return known + sorted([target for target in found if target >= 0])

@@ -1,1 +1,1 @@
-"""More ways to use a parser: finding, recovering, unparsing, checking, and many texts at once."""
+"""Calls that only drive the parser: finding sentences in free text, and checking a model."""

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from modelcc.errors import ParseError
 from modelcc.forest.outline import Outline
 from modelcc.model.element import Element
+from modelcc.model.fields import CONTAINERS
 from modelcc.model.located import place
-from modelcc.model.tree import CONTAINERS, items_of, member_names
+from modelcc.model.tree import items_of, member_names
 from modelcc.text import LINE_END, Span
 
 

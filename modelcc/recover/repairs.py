@@ -17,8 +17,8 @@ from modelcc.engine.resuming import Move, Resumer
 from modelcc.errors import ParseError
 from modelcc.grammar.data import FINAL, START, LineBreak, Literal, Step
 from modelcc.limits import Budget
+from modelcc.recover.damage import Damage, damaged_at
 from modelcc.text import LINE_END, Span
-from modelcc.tools.damage import Damage, damaged_at
 
 _CONVINCING, _ENOUGH = 10, 2  # Tokens read after a repair.
 _SETS_BACK = 12

@@ -1,5 +1,6 @@
 """Every error in a text, and what could be read around them."""
 
+import re
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
@@ -10,15 +11,17 @@ from modelcc.errors import AmbiguityError, ParseError
 from modelcc.forest.outline import Outline
 from modelcc.limits import collector_paused
 from modelcc.model.tree import span_of
+from modelcc.recover.damage import Marker, damaged_at
+from modelcc.recover.repairs import Repairer
 from modelcc.semantics.drafts import Draft, Tally
 from modelcc.semantics.roles import Semantics
 from modelcc.semantics.scopes import Known
 from modelcc.semantics.summaries import Summaries
 from modelcc.text import Span
-from modelcc.tools.damage import Marker, damaged_at
-from modelcc.tools.repairs import Repairer
 
 T = TypeVar("T", covariant=True)
+
+_WORD_OR_SIGN = re.compile(r"\w+|\S")
 
 
 @frozen
@@ -42,21 +45,18 @@ def recover(
     parse: Callable[[], Any],
 ) -> Recovery[Any]:
     """`parse` reads the text in the usual way."""
-    refusal = None
-    repairer = None if language.table_uses else Repairer(language, window)
-    if repairer is None or not repairer.damage:
-        try:
-            return Recovery(parse(), [])
-        except ParseError as error:
-            refusal = error
-    repairer = repairer or Repairer(language, window)
+    try:
+        return Recovery(parse(), [])
+    except ParseError as error:
+        refusal = error
+    repairer = Repairer(language, window)
     if repairer.root < 0:
         return Recovery(None, [damage.error for damage in repairer.damage])
     repaired = Parse.of_store(language, window, repairer.store)
     repaired.root = repairer.root
     with collector_paused():
         root, errors = _salvaged(repaired, repairer, semantics, known)
-    if refusal and (not errors or isinstance(refusal, AmbiguityError)):
+    if not errors or isinstance(refusal, AmbiguityError):
         errors.append(refusal)
     return Recovery(root, sorted(errors, key=lambda error: error.offset))
 
@@ -78,8 +78,10 @@ def _salvaged(
         root, outline = draft.root, draft.outline
         # In an ambiguous text the faults of one tree need not be errors.
         faults = _link_errors(draft, repairer, parse.window)
-        faults += [] if faults or repairer.damage else _hook_errors(draft)
-        errors += [] if parse.is_ambiguous else faults
+        if not (faults or repairer.damage):
+            faults = _hook_errors(draft)
+        if not parse.is_ambiguous:
+            errors += faults
     marker = Marker(outline, parse.window)
     errors += map(marker.marked, repairer.damage)
     marker.apply()
@@ -89,10 +91,14 @@ def _salvaged(
 def _link_errors(draft: Draft, repairer: Repairer, window: Span) -> list[ParseError]:
     """A name that stands in damaged text may have been declared there, and is no further error."""
     lost = " ".join(window.part(damage.start, damage.end).text for damage in repairer.damage)
+    words = set(_WORD_OR_SIGN.findall(lost))
     errors = [draft.clash(*pair)() for pair in draft.clashes]
-    for site in (site for site in draft.sites if site.fault):
+    for site in draft.sites:
+        if site.fault is None:
+            continue
         place = span_of(site.name)
-        errors += [site.fault()] if site.fault and not (place and place.text in lost) else []
+        if not (place and words.issuperset(_WORD_OR_SIGN.findall(place.text))):
+            errors.append(site.fault())
         if place:
             draft.put(site, damaged_at(place))
     return errors
@@ -103,16 +109,14 @@ def _hook_errors(draft: Draft) -> list[ParseError]:
     errors, spoilt = [], set[int]()
     with Summaries().in_use():
         for site in draft.sites:
-            if (
-                len(site.candidates) == 1
-                and not draft.judge_site(site, tally := Tally())
-                and tally.fault
-            ):
+            tally = Tally()
+            if len(site.candidates) == 1 and not draft.judge_site(site, tally) and tally.fault:
                 errors.append(tally.fault())
                 spoilt.add(site.owner)
         for index in draft.outline.children_first() if draft.is_settled() else ():
             if index not in spoilt and not draft.judge(index, tally := Tally()) and tally.fault:
                 errors.append(tally.fault())
                 spoilt.add(index)
-            spoilt.update([draft.outline.entry(index)[1]] if index in spoilt else [])
+            if index in spoilt:
+                spoilt.add(draft.outline.entry(index)[1])
     return errors

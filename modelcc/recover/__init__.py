@@ -1,0 +1,1 @@
+"""Reading on after each error in a text."""

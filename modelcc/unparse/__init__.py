@@ -1,0 +1,1 @@
+"""From an element back to text."""
