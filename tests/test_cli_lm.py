@@ -104,6 +104,15 @@ def test_other_commands_do_not_load_the_models():
     )
 
 
+def test_a_saved_model_answers_without_scipy():
+    code = (
+        "import sys; from modelcc.lm import NGram;"
+        "NGram.load(sys.argv[1]).likely(); sys.exit('scipy' in sys.modules)"
+    )
+    command = [sys.executable, "-c", code, Path("plain").resolve()]
+    assert subprocess.run(command, cwd=Path(__file__).parents[1]).returncode == 0
+
+
 def test_the_table_is_made_from_any_texts(capsys):
     for name in ("train", "dev", "test"):
         Path(f"{name}.txt.xz").write_bytes(lzma.compress(TEXT.encode()))

@@ -12,14 +12,17 @@ from modelcc.lm import (
     FormatError,
     GoodTuringBigram,
     LanguageModel,
+    MaxEnt,
     Mixture,
     NGram,
     SVDBigram,
     SyntaxNGram,
+    ValenceModel,
     Vocabulary,
     reporting,
     tokenize,
 )
+from modelcc.lm.prediction import TransitionPredictor
 
 TRAIN = Corpus.from_text(
     "The dog saw a cat.\nA cat in the garden sleeps.\nThe dog that we saw sleeps.\n\n"
@@ -109,9 +112,64 @@ def test_a_string_is_not_taken_for_its_letters():
         lambda: model.distribution("the dog"),
         lambda: model.perplexity(["the dog"]),
         lambda: model.log_probability("dog", [], document=["the dog"]),
+        lambda: model.log_probability("dog", [], document="the dog"),
+        lambda: NGram.train("the dog"),
+        lambda: Corpus.from_documents(["the dog"]),
+        lambda: Vocabulary("the dog"),
+        lambda: Vocabulary.count(["the dog"]),
     ):
         with pytest.raises(TypeError, match="not the string 'the dog'"):
             mistake()
+
+
+def test_only_strings_are_words():
+    model = trained("ngram")
+    for mistake in (
+        lambda: NGram.train([[1, 2]]),
+        lambda: Vocabulary(["the", None]),
+        lambda: model.perplexity([b"the dog".split()]),
+        lambda: model.log_probability(("the", "dog")),
+    ):
+        with pytest.raises(TypeError, match="a word must be a string, not "):
+            mistake()
+
+
+@pytest.mark.parametrize("kind", ["ngram", "svd", "best"])
+@pytest.mark.parametrize("wrap", [iter, np.array])
+def test_any_iterable_of_words_is_a_sentence(kind, wrap):
+    model, words = TRAINERS[kind](map(wrap, TRAIN)), ["we", "saw"]
+    expected = trained(kind)
+    assert model.distribution(wrap(words), document=iter(TEST)) == expected.distribution(words)
+    assert model.perplexity([wrap(words)]) == expected.perplexity([words])
+
+
+@pytest.mark.parametrize("order", [0, 2.5, "3", None])
+def test_an_order_is_a_positive_whole_number(order):
+    with pytest.raises(ValueError, match="order must be a whole number of at least 1, not "):
+        NGram.train(TRAIN, order)
+
+
+def test_a_list_is_no_vocabulary():
+    with pytest.raises(TypeError, match=r"not a list; use Vocabulary\(words\)"):
+        NGram.train(TRAIN, vocabulary=["the", "dog"])
+
+
+def test_numpy_numbers_are_saved_as_plain_ones(tmp_path):
+    MaxEnt.train(TRAIN, np.int64(2), predictions=np.False_).save(tmp_path / "maxent")
+    trained("svd").with_strength(np.float32(0.5)).save(tmp_path / "svd")
+    assert MaxEnt.load(tmp_path / "maxent").order == 2
+    assert SVDBigram.load(tmp_path / "svd").strength == 0.5
+
+
+def test_all_models_share_one_parse_of_a_corpus(monkeypatch):
+    calls, details = [], TransitionPredictor.details_all
+    monkeypatch.setattr(
+        TransitionPredictor, "details_all", lambda *call: calls.append(call) or details(*call)
+    )
+    corpus = Corpus(TRAIN)
+    for train in SyntaxNGram.train, ValenceModel.train, partial(MaxEnt.train, predictions=True):
+        train(corpus)
+    assert len(calls) == 1
 
 
 def test_empty_texts_are_refused():
@@ -124,7 +182,7 @@ def test_empty_texts_are_refused():
 
 
 def test_earlier_sentences_count_within_their_document():
-    model = Mixture([Repeater(Vocabulary("ab"))])
+    model = Mixture([Repeater(Vocabulary(["a", "b"]))])
     assert model.token_probabilities([["a"], ["a"]])[2] == 2 / 5
     assert model.token_probabilities(Corpus([["a"], ["a"]], [1]))[2] == 1 / 4
     assert model.token_probabilities([["a"]], document=[["a"]]).tolist() == [2 / 5, 1 / 5]

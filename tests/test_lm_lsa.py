@@ -127,7 +127,7 @@ def test_a_text_without_topics_still_trains(sentences):
         ({"passage": 0}, "at least 1"),
         ({"decay": 0}, "decay"),
         ({"dev": []}, "no development sentences"),
-        ({"base": NGram.train([["a"]]), "vocabulary": Vocabulary(["b"])}, "same vocabulary"),
+        ({"base": NGram.train([["a"]]), "vocabulary": Vocabulary(["b"])}, "of the base"),
     ],
 )
 def test_bad_options_are_refused(options, message):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from modelcc.lm import Corpus, NGram, SyntaxNGram, Vocabulary
-from modelcc.lm.syntax.states import Chance
+from modelcc.lm.syntax.chance import Chance
 from tests.oracle import ngrams as oracle
 
 TRAIN, DEV, TEST = oracle.text(1), oracle.text(2, 60), oracle.text(3, 12)

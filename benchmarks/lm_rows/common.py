@@ -23,7 +23,6 @@ class Data:
     """The three texts. Words seen once in training count as the ordinary word UNK."""
 
     def __init__(self, directory: Path, cache: Path | None = None) -> None:
-        self.directory = directory
         self.cache = cache
         self.train, self.dev, self.test = (
             Corpus.read(directory / f"{name}.txt.xz") for name in ("train", "dev", "test")

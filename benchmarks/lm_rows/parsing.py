@@ -58,5 +58,4 @@ def _valence_rows(data: Data) -> Iterator[Row]:
 
 def _as_seen(data: Data, corpus: Corpus) -> Corpus:
     """The n-grams cannot see how an unknown word is spelled, so the parser may not either."""
-    known = data.vocabulary
-    return Corpus([word if word in known else known.unknown for word in words] for words in corpus)
+    return Corpus(map(data.vocabulary.restrict, corpus))

@@ -1,4 +1,4 @@
-"""The array types that the language models share."""
+"""The array types and the operations on keys that the language models share."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Integers = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
@@ -47,3 +48,14 @@ def pack(high: Integers, low: Integers, base: int) -> Integers:
     keys *= base
     keys += low
     return keys
+
+
+def scramble(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The output function of SplitMix64. Saved models depend on it, so it cannot change."""
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def blocks(numbers: Integers, size: int) -> list[Integers]:
+    return np.split(numbers, range(size, len(numbers), size))

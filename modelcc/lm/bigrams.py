@@ -5,15 +5,16 @@ from typing import Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers, group, pack
+from modelcc.lm.arrays import Floats, Integers, Singles, group, pack
 from modelcc.lm.backoff import BackoffTable, Level
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.checks import check_count, check_words
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.ngram import NGram
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
-from modelcc.lm.vectors import Singles, row_vectors
-from modelcc.lm.vocabulary import UNKNOWN_ID, Vocabulary
+from modelcc.lm.vectors import row_vectors
+from modelcc.lm.vocabulary import Vocabulary
 
 _LARGEST_DISCOUNTED = 5
 _ROWS_AT_ONCE = 256
@@ -86,13 +87,13 @@ class SVDBigram(LanguageModel):
         vocabulary: Vocabulary | None = None,
     ) -> Self:
         """`strength` is 1, as in the paper, unless there is a `dev` text to choose it on."""
-        if dimensions < 1:
-            raise ValueError(f"there must be at least 1 dimension, not {dimensions}")
+        check_count("dimensions", dimensions)
+        held_out = None if dev is None else development_text(dev)
         corpus, vocabulary = training_text(sentences, vocabulary)
         pairs, counts = _count_pairs(corpus, vocabulary)
         baseline = GoodTuringBigram(NGram(vocabulary, _katz(pairs, counts, len(vocabulary))))
         model = cls(baseline, pairs, counts, _factorize(pairs, counts, len(vocabulary), dimensions))
-        return model if dev is None else model.with_strength(model._best_strength(Corpus.of(dev)))
+        return model if held_out is None else model.with_strength(model._best_strength(held_out))
 
     def with_strength(self, strength: float) -> Self:
         """The same model with another share of the excess. At 0 it is the baseline."""
@@ -101,7 +102,8 @@ class SVDBigram(LanguageModel):
 
     def counts(self, history: Sentence = ()) -> Floats:
         """The smoothed count of each word of the vocabulary after the last of `history`."""
-        last = (self.vocabulary.id(history[-1]) or UNKNOWN_ID) if history else self.vocabulary.start
+        history = check_words(history)
+        last = self.vocabulary.id_in_text(history[-1]) if history else self.vocabulary.start
         counts: Floats = self.baseline.probabilities(history) * self._totals[last]
         counts += self.strength * self._excess(np.array([last]))[0].astype(np.float64)
         return counts
@@ -115,8 +117,6 @@ class SVDBigram(LanguageModel):
         return next(self._score_each(corpus, (self.strength,)))
 
     def _best_strength(self, dev: Corpus) -> float:
-        if not dev:
-            raise ValueError("there are no development sentences to choose the strength on")
         likelihoods = [np.log(scores).sum() for scores in self._score_each(dev, _STRENGTHS)]
         return _STRENGTHS[int(np.argmax(likelihoods))]
 
@@ -163,7 +163,7 @@ class SVDBigram(LanguageModel):
 def _checked(strength: float) -> float:
     if not 0 <= strength < np.inf:
         raise ValueError(f"the strength must be a number from 0 up, not {strength}")
-    return strength
+    return float(strength)
 
 
 def _count_pairs(corpus: Corpus, vocabulary: Vocabulary) -> tuple[Integers, Integers]:

@@ -21,6 +21,7 @@ import numpy as np
 
 from modelcc.files import decode
 from modelcc.lm.arrays import Integers
+from modelcc.lm.checks import check_sentences, check_words
 from modelcc.lm.errors import FormatError
 from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
 
@@ -35,16 +36,6 @@ COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
 def tokenize(text: str) -> list[str]:
     """Lower-case words, with their inner apostrophes, and single marks of punctuation."""
     return _TOKEN.findall(text.lower())
-
-
-def check_words(words: Sentence) -> Sentence:
-    """A string is a sequence of strings too, and would silently be read letter by letter."""
-    if isinstance(words, str):
-        raise TypeError(
-            f"expected a sequence of words, not the string {words[:40]!r}; "
-            "split it first, for example with modelcc.lm.tokenize"
-        )
-    return words
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -62,7 +53,7 @@ class Corpus(Sequence[Sentence]):
     """Sentences, which must not change afterwards. Without `document_starts`, one document."""
 
     def __init__(self, sentences: Sentences, document_starts: Iterable[int] = ()) -> None:
-        self._sentences = [check_words(sentence) for sentence in sentences]
+        self._sentences = [check_words(sentence) for sentence in check_sentences(sentences)]
         starts = {start for start in (0, *document_starts) if 0 <= start < len(self._sentences)}
         self.document_starts = tuple(sorted(starts))
         self._derived: dict[Hashable, Any] = {}
@@ -78,7 +69,7 @@ class Corpus(Sequence[Sentence]):
         starts = []
         for document in documents:
             starts.append(len(sentences))
-            sentences.extend(document)
+            sentences.extend(check_sentences(document))
         return cls(sentences, starts)
 
     @classmethod
@@ -101,7 +92,8 @@ class Corpus(Sequence[Sentence]):
         return cls.from_text(decode(read_bytes(path), "utf-8").removeprefix("\ufeff"), split)
 
     def documents(self) -> list[Sequence[Sentence]]:
-        return [self._sentences[a:b] for a, b in pairwise((*self.document_starts, len(self)))]
+        bounds = pairwise((*self.document_starts, len(self)))
+        return [self._sentences[first:end] for first, end in bounds]
 
     @cached_property
     def offsets(self) -> Integers:
@@ -165,4 +157,16 @@ def training_text(sentences: Sentences, vocabulary: Vocabulary | None) -> tuple[
     corpus = Corpus.of(sentences)
     if not corpus:
         raise ValueError("there are no sentences to train on")
-    return corpus, Vocabulary.count(corpus) if vocabulary is None else vocabulary
+    if vocabulary is None:
+        return corpus, Vocabulary.count(corpus)
+    if not isinstance(vocabulary, Vocabulary):
+        kind = type(vocabulary).__name__
+        raise TypeError(f"vocabulary must be a Vocabulary, not a {kind}; use Vocabulary(words)")
+    return corpus, vocabulary
+
+
+def development_text(sentences: Sentences) -> Corpus:
+    corpus = Corpus.of(sentences)
+    if not corpus:
+        raise ValueError("there are no development sentences to fit on")
+    return corpus

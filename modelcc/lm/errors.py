@@ -13,3 +13,7 @@ class FormatError(Error, ValueError):
         self.problem = problem
         self.line = line
         super().__init__(f"{self.path}{f':{line}' if line else ''}: {problem}")
+
+
+class OutdatedError(Exception):
+    """From `restore`: the file is sound, but something that the model relies on has changed."""

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from modelcc.lm.arrays import Floats
-from modelcc.lm.corpus import Corpus, Sentence, Sentences
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.storage import State
 from modelcc.lm.vocabulary import Vocabulary
@@ -39,9 +39,10 @@ class Mixture(LanguageModel):
     @classmethod
     def fit(cls, models: Iterable[LanguageModel], dev: Sentences) -> Self:
         """The mixture under which `dev`, a text that no model was trained on, is most probable."""
-        models, corpus = tuple(models), Corpus.of(dev)
+        models, corpus = tuple(models), development_text(dev)
         _shared_vocabulary(models)
-        return cls(models, fit_weights(np.array([m.token_probabilities(corpus) for m in models])))
+        probabilities = np.array([model.token_probabilities(corpus) for model in models])
+        return cls(models, fit_weights(probabilities))
 
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
         total = np.zeros(len(self.vocabulary))
@@ -73,9 +74,8 @@ def fit_weights(probabilities: Floats) -> Floats:
     """The best weights, from a row for each model with its probability of each token.
 
     The likelihood is concave, so the rounds approach its one maximum.
+    With no tokens, the weights are equal.
     """
-    if not probabilities.size:
-        raise ValueError("there are no development sentences to fit the weights on")
     # A token that no model allows says nothing about the weights.
     probabilities = probabilities[:, probabilities.any(axis=0)]
     weights = np.full(len(probabilities), 1 / len(probabilities))

@@ -10,7 +10,8 @@ import numpy as np
 
 from modelcc.lm import storage
 from modelcc.lm.arrays import Floats
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, check_words
+from modelcc.lm.checks import check_sentences, check_word, check_words
+from modelcc.lm.corpus import Corpus, Sentence, Sentences
 from modelcc.lm.errors import FormatError
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
@@ -60,7 +61,7 @@ class LanguageModel(ABC):
         self, word: str, history: Sentence = (), *, document: Document = ()
     ) -> float:
         """The natural logarithm of the probability that `word` comes next."""
-        number = self.vocabulary.id(word)
+        number = self.vocabulary.id(check_word(word))
         probability = self._probability(number, check_words(history), _checked(document))
         return math.log(probability) if probability > 0 else -math.inf
 
@@ -68,9 +69,7 @@ class LanguageModel(ABC):
         self, history: Sentence = (), count: int = 10, *, document: Document = ()
     ) -> list[tuple[str, float]]:
         """The most probable next words with their probabilities, best first."""
-        probabilities = self.probabilities(history, document=document)
-        best = np.argsort(-probabilities, kind="stable")[: max(count, 0)].tolist()
-        return [(self.vocabulary[word], float(probabilities[word])) for word in best]
+        return self.vocabulary.best(self.probabilities(history, document=document), count)
 
     def token_probabilities(self, sentences: Sentences, *, document: Document = ()) -> Floats:
         """The probability of each word and each `"</s>"` of a text, in order.
@@ -78,7 +77,7 @@ class LanguageModel(ABC):
         Plain sentences are one document, and a `Corpus` knows its own. `document` is what came
         before the first sentence.
         """
-        corpus = Corpus.of(sentences)
+        corpus, document = Corpus.of(sentences), _checked(document)
         if not corpus:
             return np.empty(0)
         if not document:
@@ -122,7 +121,18 @@ def perplexity(probabilities: Floats) -> float:
         return float(np.exp(-np.log(probabilities).mean()))
 
 
+def base_vocabulary(base: LanguageModel | None, vocabulary: Vocabulary | None) -> Vocabulary | None:
+    """The vocabulary of a model that is trained on top of `base`."""
+    if base is None:
+        return vocabulary
+    if vocabulary not in (None, base.vocabulary):
+        raise ValueError("the vocabulary is not that of the base model")
+    return base.vocabulary
+
+
 def _checked(document: Document) -> Document:
-    if document:
+    """Most models never read the document, so a query must not cost its length."""
+    document = check_sentences(document)
+    if document and isinstance(document[0], str):
         check_words(document[0])
     return document

@@ -8,11 +8,12 @@ import numpy as np
 from modelcc.lm import arpa
 from modelcc.lm.arrays import Floats, Integers
 from modelcc.lm.backoff import ABSENT, BackoffTable
+from modelcc.lm.checks import check_count
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.kneser_ney import estimate
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.storage import State
-from modelcc.lm.vocabulary import UNKNOWN_ID, Vocabulary
+from modelcc.lm.vocabulary import Vocabulary
 
 # The level of trigrams: words and pairs are never pruned.
 FIRST_PRUNED = 2
@@ -41,7 +42,7 @@ class NGram(LanguageModel):
             vocabulary: All other words count as the unknown word. By default, every word seen.
             prune: Drop the n-grams of three or more words that occur only once.
         """
-        check_order(order)
+        check_count("order", order)
         corpus, vocabulary = training_text(sentences, vocabulary)
         table = estimate(
             corpus.ids(vocabulary),
@@ -84,9 +85,7 @@ class NGram(LanguageModel):
 
     def _features(self, history: Sentence) -> list[int]:
         recent = history[max(len(history) - self.order + 1, 0) :]
-        # As in a corpus, a word spelled like the end of a sentence is unknown.
-        words = [self.vocabulary.id(word) or UNKNOWN_ID for word in reversed(recent)]
-        return [0, *words, self.vocabulary.start]
+        return [0, *map(self.vocabulary.id_in_text, reversed(recent)), self.vocabulary.start]
 
     def state(self) -> State:
         return State(arrays=self._table.arrays())
@@ -97,11 +96,6 @@ class NGram(LanguageModel):
 
     def __repr__(self) -> str:
         return f"<NGram of order {self.order} with {sum(self.sizes):,} entries>"
-
-
-def check_order(order: int) -> None:
-    if order < 1:
-        raise ValueError(f"the order must be at least 1, not {order}")
 
 
 def word_column(corpus: Corpus, vocabulary: Vocabulary, distance: int) -> Integers:

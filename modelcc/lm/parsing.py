@@ -12,6 +12,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from modelcc import LimitError, ParseError, Parser, Prefix
+from modelcc.errors import END_OF_INPUT
 from modelcc.lm.arrays import Floats, Integers
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.model import Document, LanguageModel
@@ -22,7 +23,6 @@ from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
 Shares: TypeAlias = tuple[Integers, Floats]
 """Some words of the vocabulary, ascending, and their probabilities, which sum to 1."""
 
-_END_OF_INPUT = "end of input"
 _SMOOTHING = 1e-3
 _SAMPLE = 2_000  # Tokens of the training text that are parsed to see how common each kind is.
 
@@ -50,7 +50,7 @@ class ParserModel(LanguageModel):
     ) -> None:
         if not 0 <= smoothing <= 1:
             raise ValueError(f"the smoothing must be from 0 to 1, not {smoothing}")
-        self.parser, self.vocabulary, self.smoothing = parser, vocabulary, smoothing
+        self.parser, self.vocabulary, self.smoothing = parser, vocabulary, float(smoothing)
         self._tokens = _declared(parser, vocabulary) if _tokens is None else _tokens
 
     @classmethod
@@ -68,9 +68,8 @@ class ParserModel(LanguageModel):
         """
         corpus, vocabulary = training_text(sentences, vocabulary)
         parser = parser or _english()
-        return cls(
-            parser, vocabulary, smoothing=smoothing, _tokens=_counted(parser, corpus, vocabulary)
-        )
+        tokens = _counted(parser, corpus, vocabulary)
+        return cls(parser, vocabulary, smoothing=smoothing, _tokens=tokens)
 
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
         *_, prefix = prefixes(self.parser, history)
@@ -81,10 +80,9 @@ class ParserModel(LanguageModel):
 
     def _score(self, corpus: Corpus) -> Floats:
         found = np.full(corpus.token_count, self.smoothing / len(self.vocabulary))
+        ids = corpus.ids(self.vocabulary)
         every = (p for words in track(corpus, "Parsing") for p in prefixes(self.parser, words))
-        for token, (prefix, word) in enumerate(
-            zip(every, corpus.ids(self.vocabulary), strict=True)
-        ):
+        for token, (prefix, word) in enumerate(zip(every, ids, strict=True)):
             for weight, (words, shares) in self._expected(prefix):
                 index = words.searchsorted(word)
                 if index < len(words) and words[index] == word:
@@ -94,14 +92,14 @@ class ParserModel(LanguageModel):
     def _expected(self, prefix: Prefix[Any]) -> Iterator[tuple[float, Shares]]:
         for text, start, probability, is_literal in prefix.expected():
             typed = prefix.text[start:]
-            if not is_literal and text == _END_OF_INPUT:
+            if not is_literal and text == END_OF_INPUT:
                 shares = _certainly(END_ID)
             elif not typed and text in self._tokens:
                 shares = self._tokens[text]
             else:
                 # A literal of several words, or a declared name, goes on with its next word.
                 rest = text.split()[len(typed.split()) :] if is_literal else []
-                shares = _certainly((rest and self.vocabulary.id(rest[0])) or UNKNOWN_ID)
+                shares = _certainly(self.vocabulary.id_in_text(rest[0]) if rest else UNKNOWN_ID)
             yield (1 - self.smoothing) * probability, shares
 
     def state(self) -> State:
@@ -178,7 +176,7 @@ def _counted(parser: Parser[Any], corpus: Corpus, vocabulary: Vocabulary) -> dic
         joint = {name: p * (priors[name] + 1) for name, p in _matches(parser, word).items()}
         total = sum(joint.values())
         for name, weight in joint.items():
-            weights[name][vocabulary.id(word) or UNKNOWN_ID] += count * weight / total
+            weights[name][vocabulary.id_in_text(word)] += count * weight / total
     return {name: _shares(row) for name, row in weights.items()}
 
 

@@ -17,7 +17,7 @@ from attrs import field, frozen
 from numpy.typing import NDArray
 
 from modelcc.files import write_atomically
-from modelcc.lm.errors import FormatError
+from modelcc.lm.errors import FormatError, OutdatedError
 from modelcc.lm.vocabulary import UNKNOWN_ID, Vocabulary
 
 FORMAT = "modelcc.lm"
@@ -47,10 +47,6 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
 )
-
-
-class OutdatedError(Exception):
-    """From `restore`: the file is sound, but something that the model relies on has changed."""
 
 
 @frozen

@@ -8,19 +8,19 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from modelcc.lm.arrays import Floats, Integers, group, pack
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
 from modelcc.lm.mixture import fit_weights
-from modelcc.lm.model import Document, LanguageModel
+from modelcc.lm.model import Document, LanguageModel, base_vocabulary
 from modelcc.lm.ngram import NGram
+from modelcc.lm.predicted import check_predictor, parsed_states
 from modelcc.lm.prediction import TAG, Node, english_predictor
 from modelcc.lm.prediction.network import TAGS
-from modelcc.lm.prediction.nodes import NODE_MASK
+from modelcc.lm.prediction.nodes import nearest_nodes
 from modelcc.lm.prediction.transitions import TAG_SHIFT
 from modelcc.lm.progress import track
-from modelcc.lm.storage import OutdatedError, State
+from modelcc.lm.storage import State
 from modelcc.lm.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -74,25 +74,21 @@ class ValenceModel(LanguageModel):
             valence: The frames of each verb, if not those of the bundled English.
             vocabulary: That of the default `base`.
         """
-        if base is not None and vocabulary not in (None, base.vocabulary):
-            raise ValueError("the vocabulary is not that of the base model")
-        corpus, vocabulary = training_text(sentences, base.vocabulary if base else vocabulary)
+        held_out = None if dev is None else development_text(dev)
+        corpus, vocabulary = training_text(sentences, base_vocabulary(base, vocabulary))
         base = base or NGram.train(corpus, 1, vocabulary=vocabulary)
         frames, ids = _frames(valence, vocabulary), corpus.ids(vocabulary)
         places, verbs = _places(corpus, vocabulary)
         words = [_learned(frames[p], verbs[places == p], ids[places == p]) for p in _PLACES]
         model = cls(base, frames, np.array(words), [0.5] * len(_PLACES))
-        if dev is not None:
-            model.weights = model._fitted(Corpus.of(dev))
+        if held_out is not None:
+            model.weights = model._fitted(held_out)
         return model
 
     def _fitted(self, dev: Corpus) -> tuple[float, ...]:
-        if not dev:
-            raise ValueError("there are no development sentences to fit the weights on")
         places = _places(dev, self.vocabulary)[0]
         both = np.array([self._by_frames(dev), self.base._score(dev)])
-        parts = [both[:, places == place] for place in _PLACES]
-        return tuple(float(fit_weights(part)[0]) if part.size else 0.5 for part in parts)
+        return tuple(float(fit_weights(both[:, places == place])[0]) for place in _PLACES)
 
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
         places, verbs = _places(Corpus([history]), self.vocabulary)
@@ -120,8 +116,7 @@ class ValenceModel(LanguageModel):
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
-        if state.settings["predictor"] != english_predictor().fingerprint:
-            raise OutdatedError("it was trained with another version of the English predictor")
+        check_predictor(state.settings["predictor"])
         frames, words = state.arrays["frames"], state.arrays["words"]
         if not (np.allclose(frames.sum(2), 1) and np.allclose(words.sum(1), 1)):
             raise ValueError("the frames' probabilities do not sum to 1")
@@ -132,13 +127,12 @@ def _places(corpus: Corpus, vocabulary: Vocabulary) -> tuple[Integers, Integers]
     """For each token its place, and the verb that it follows."""
 
     def find() -> tuple[Integers, Integers]:
-        seen = ([w if w in vocabulary else vocabulary.unknown for w in words] for words in corpus)
-        stacks, fields = english_predictor().parse_all(seen)
-        tags, tokens = (fields & TAG) >> TAG_SHIFT, np.arange(corpus.token_count)
+        states, tokens = parsed_states(corpus, vocabulary), np.arange(corpus.token_count)
+        tags = (states & TAG) >> TAG_SHIFT
         # The token after the last word that is outside a nominal. A sentence's first is one too.
         opening = np.maximum.accumulate(np.where(np.isin(tags, _IN_NOMINALS), 0, tokens))
         has_verb = (tags[opening] == TAGS.index("VERB")) & (corpus.positions > 0)
-        may_end = np.isin(tags, _NOUNS) & (stacks & NODE_MASK != Node.NOUN_HEAD)
+        may_end = np.isin(tags, _NOUNS) & (nearest_nodes(states) != Node.NOUN_HEAD)
         cases = [has_verb & (opening == tokens), has_verb & may_end]
         places = np.select(cases, _PLACES, _ELSEWHERE).astype(np.int8)
         return places, corpus.ids(vocabulary)[opening - 1]
@@ -166,6 +160,9 @@ def _frames(valence: "Valence | None", vocabulary: Vocabulary) -> Floats:
 
 def _learned(frames: Floats, verbs: Integers, words: Integers) -> Floats:
     """P(word | frame), from the verb and the word of each occurrence."""
+    # SciPy takes longer to import than a saved model takes to answer.
+    from scipy.sparse import csr_array
+
     size = len(frames)
     pairs, numbers = group(pack(verbs, words, size))
     verbs, words = np.divmod(pairs, size)

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from modelcc.lm.arrays import Singles
 from modelcc.lm.progress import track
-
-Singles = NDArray[np.float32]
 
 _SPARE_DIMENSIONS = 30
 _ITERATIONS = 4

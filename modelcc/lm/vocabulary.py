@@ -7,7 +7,8 @@ from typing import Any, Self, overload
 
 import numpy as np
 
-from modelcc.lm.arrays import Integers
+from modelcc.lm.arrays import Floats, Integers, Singles
+from modelcc.lm.checks import check_count, check_sentences, check_word, check_words
 
 START = "<s>"
 END = "</s>"
@@ -26,7 +27,8 @@ class Vocabulary(Collection[str]):
         if unknown in (START, END):
             raise ValueError(f"{unknown} marks a sentence's edge and cannot be the unknown word")
         self.unknown = unknown
-        self._words = tuple(dict.fromkeys(w for w in chain((END, unknown), words) if w != START))
+        every = map(check_word, chain((END, unknown), check_words(words)))
+        self._words = tuple(dict.fromkeys(word for word in every if word != START))
         self._ids = {word: index for index, word in enumerate(self._words)}
         self._hash = hash(self._words)
         self.start = len(self._words)
@@ -41,9 +43,9 @@ class Vocabulary(Collection[str]):
         unknown: str = UNKNOWN,
     ) -> Self:
         """The `size` most frequent words seen at least `min_count` times, most frequent first."""
-        if size is not None and size < 0:
-            raise ValueError(f"a vocabulary cannot have {size} words")
-        counts = Counter(chain.from_iterable(sentences))
+        if size is not None:
+            check_count("size", size, 0)
+        counts = Counter(chain.from_iterable(map(check_words, check_sentences(sentences))))
         for special in (START, END, unknown):
             counts.pop(special, None)
         kept = sorted(word for word, count in counts.items() if count >= min_count)
@@ -54,8 +56,22 @@ class Vocabulary(Collection[str]):
         """A word's number; that of the unknown word if it has none."""
         return self._ids.get(word, UNKNOWN_ID)
 
+    def id_in_text(self, word: str) -> int:
+        """`id` for a word within a sentence, where `"</s>"` ends nothing and is unknown."""
+        number = self.id(word)
+        return UNKNOWN_ID if number == END_ID else number
+
+    def restrict(self, words: Iterable[str]) -> list[str]:
+        """A sentence as a model reads it, with the unknown word in place of those it lacks."""
+        return [word if word in self._ids and word != END else self.unknown for word in words]
+
     def ids(self, words: Iterable[str]) -> Integers:
         return np.fromiter(map(self._ids.get, words, repeat(UNKNOWN_ID)), np.int32)
+
+    def best(self, scores: Floats | Singles, count: int) -> list[tuple[str, float]]:
+        """The words with the highest scores, best first, from a score for each word."""
+        numbers = np.argsort(-scores, kind="stable")[: max(count, 0)].tolist()
+        return [(self._words[number], float(scores[number])) for number in numbers]
 
     @overload
     def __getitem__(self, index: int) -> str: ...

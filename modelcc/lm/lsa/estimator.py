@@ -7,10 +7,12 @@ from itertools import chain
 from typing import Any
 
 from modelcc import Context
-from modelcc.lm.corpus import Sentence, check_words, tokenize
+from modelcc.lm.arrays import Singles
+from modelcc.lm.checks import check_sentences, check_words
+from modelcc.lm.corpus import Sentence, tokenize
 from modelcc.lm.lsa.space import SemanticSpace
 from modelcc.lm.model import Document
-from modelcc.lm.vectors import Singles, cosine
+from modelcc.lm.vectors import cosine
 
 _REMEMBERED = 4096
 
@@ -38,7 +40,7 @@ def coherence(
     """
     if not 0 <= strength < math.inf:
         raise ValueError(f"the strength must be finite and not negative, not {strength}")
-    earlier = list(chain.from_iterable(map(check_words, document)))
+    earlier = list(chain.from_iterable(map(check_words, check_sentences(document))))
 
     # An ambiguous text brings up the same stretches again and again.
     @lru_cache(_REMEMBERED)

@@ -6,8 +6,7 @@ vocabulary is gone through once and not in every round. Scoring never uses this 
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats
-from modelcc.lm.vectors import Singles
+from modelcc.lm.arrays import Floats, Singles
 
 _RIVALS = 128
 # Of a normal prior on each strength. A short text could otherwise send one to infinity.

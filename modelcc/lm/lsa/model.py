@@ -11,15 +11,15 @@ from typing import Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.arrays import Floats, Integers, Singles, blocks
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
 from modelcc.lm.lsa.fitting import Sample
 from modelcc.lm.lsa.space import SemanticSpace
-from modelcc.lm.model import Document, LanguageModel
+from modelcc.lm.model import Document, LanguageModel, base_vocabulary
 from modelcc.lm.ngram import NGram
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
-from modelcc.lm.vectors import Singles, unit
+from modelcc.lm.vectors import unit
 from modelcc.lm.vocabulary import Vocabulary
 
 # Rounded from a fit on novels and speeches; for other text, give `dev`.
@@ -58,7 +58,7 @@ class LSA(LanguageModel):
         self.space = space
         self.centre = centre.astype(np.float32)
         self.strengths = tuple(map(float, strengths))
-        self.decay = decay
+        self.decay = float(decay)
         self._slopes = self.strengths[0] * space.weights + self.strengths[1]
         self._biases = self.strengths[2] * space.weights
 
@@ -83,21 +83,18 @@ class LSA(LanguageModel):
             decay: How much a token counts in the pseudo-document, against the one after it.
         """
         _check_decay(decay)
-        if base is not None:
-            vocabulary = vocabulary or base.vocabulary
-        corpus, vocabulary = training_text(sentences, vocabulary)
+        held_out = None if dev is None else development_text(dev)
+        corpus, vocabulary = training_text(sentences, base_vocabulary(base, vocabulary))
         space = SemanticSpace.train(corpus, dimensions, passage=passage, vocabulary=vocabulary)
         base = base or NGram.train(corpus, order, vocabulary=vocabulary)
         tokens = _some_tokens(corpus, _TOKENS_FOR_CENTRE)
         centre = np.mean(list(_pseudo_documents(space, corpus, tokens, decay)), axis=0)
         model = cls(base, space, centre, decay=decay)
-        return model if dev is None else model.fit(dev)
+        return model if held_out is None else model.fit(held_out)
 
     def fit(self, dev: Sentences) -> Self:
         """A new model, with the strengths under which `dev` is most probable."""
-        corpus, sample = Corpus.of(dev), Sample(self.space.weights)
-        if not corpus:
-            raise ValueError("there are no development sentences to fit the strengths on")
+        corpus, sample = development_text(dev), Sample(self.space.weights)
         for word, base, excess in self._steps(corpus, _some_tokens(corpus, _TOKENS_FOR_FIT)):
             if excess is not None and base[word] > 0:
                 sample.add(word, base, self._reweighted(base, excess), excess)
@@ -130,7 +127,7 @@ class LSA(LanguageModel):
         words = corpus.ids(self.vocabulary)
         directions = _pseudo_documents(self.space, corpus, tokens, self.decay)
         contexts = _contexts(corpus, tokens)
-        for block in track(np.split(tokens, range(_BLOCK, len(tokens), _BLOCK)), "Scoring"):
+        for block in track(blocks(tokens, _BLOCK), "Scoring"):
             rows = np.array([next(directions) for _ in block])
             excesses = (rows - self.centre) @ self.space.vectors.T
             for token, row, excess in zip(block, rows, excesses, strict=True):

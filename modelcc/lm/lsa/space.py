@@ -3,14 +3,15 @@
 An entry is log(1 + count) times the word's entropy weight.
 """
 
-from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, check_words, training_text
-from modelcc.lm.vectors import Singles, cosine, row_vectors, unit
+from modelcc.lm.arrays import Floats, Integers, Singles
+from modelcc.lm.checks import check_count, check_words
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.vectors import cosine, row_vectors, unit
 from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
 
 _NOISE = 1e-5
@@ -45,8 +46,9 @@ class SemanticSpace:
 
         There are never more dimensions than words or columns.
         """
-        if dimensions < 1 or (passage is not None and passage < 1):
-            raise ValueError("dimensions and passage must be at least 1")
+        check_count("dimensions", dimensions)
+        if passage is not None:
+            check_count("passage", passage)
         corpus, vocabulary = training_text(sentences, vocabulary)
         counts = _term_by_document(corpus, vocabulary, passage)
         weights = _entropy_weights(counts)
@@ -73,18 +75,17 @@ class SemanticSpace:
 
     def nearest(self, words: Sentence, count: int = 10) -> list[tuple[str, float]]:
         """The other words closest to these, with their cosines."""
+        words = check_words(words)
         cosines = self.vectors @ self.pseudo_document(words)
-        given = set(words)
-        order: Iterable[int] = np.argsort(-cosines, kind="stable").tolist()
-        others = [i for i in order if cosines[i] > 0 and self.vocabulary[i] not in given]
-        return [(self.vocabulary[i], float(cosines[i])) for i in others[: max(count, 0)]]
+        cosines[self.vocabulary.ids(words)] = 0
+        return [pair for pair in self.vocabulary.best(cosines, count) if pair[1] > 0]
 
 
 def _term_by_document(corpus: Corpus, vocabulary: Vocabulary, passage: int | None) -> Any:
     # SciPy takes longer to import than a saved model takes to answer.
     from scipy import sparse
 
-    bounds = zip(corpus.document_starts, (*corpus.document_starts[1:], len(corpus)), strict=True)
+    bounds = pairwise((*corpus.document_starts, len(corpus)))
     starts = [i for first, end in bounds for i in range(first, end, passage or len(corpus))]
     lengths = np.diff(corpus.offsets[[*starts, len(corpus)]])
     columns, words = np.repeat(np.arange(len(starts)), lengths), corpus.ids(vocabulary)

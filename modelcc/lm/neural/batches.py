@@ -6,11 +6,11 @@ from typing import Literal, Self
 import numpy as np
 from attrs import frozen
 
-from modelcc.lm.arrays import Integers
+from modelcc.lm.arrays import Integers, Singles
+from modelcc.lm.checks import check_count
 from modelcc.lm.corpus import Corpus
 from modelcc.lm.neural import due
 from modelcc.lm.neural.classes import WordClasses
-from modelcc.lm.vectors import Singles
 from modelcc.lm.vocabulary import Vocabulary
 
 Place = Literal["input", "output"] | None
@@ -37,8 +37,7 @@ class Layout:
 
     @staticmethod
     def check(hidden: int, predictions: Place) -> None:
-        if not isinstance(hidden, int) or hidden < 1:
-            raise ValueError(f"the hidden layer cannot have {hidden} units")
+        check_count("hidden", hidden)
         if predictions not in ("input", "output", None):
             raise ValueError(f"predictions must be 'input', 'output' or None, not {predictions!r}")
 

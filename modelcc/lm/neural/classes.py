@@ -8,9 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers
+from modelcc.lm.arrays import Floats, Integers, Singles
+from modelcc.lm.checks import check_count
 from modelcc.lm.corpus import Corpus
-from modelcc.lm.vectors import Singles, row_vectors, unit
+from modelcc.lm.vectors import row_vectors, unit
 from modelcc.lm.vocabulary import Vocabulary
 
 _NEIGHBOURS = 1000
@@ -40,8 +41,8 @@ class WordClasses:
         frequency, which keeps the classes of frequent words, and so the cost of a token, small.
         """
         words = len(vocabulary)
-        if count is not None and count < 1:
-            raise ValueError("there must be at least one class")
+        if count is not None:
+            check_count("classes", count)
         frequencies = np.bincount(corpus.ids(vocabulary), minlength=words)
         vectors = unit(row_vectors(_neighbours(corpus.ids(vocabulary), frequencies), _DIMENSIONS))
         masses = np.sqrt(frequencies + 1)

@@ -5,14 +5,12 @@ n-gram together with the prediction. A context is hashed to a place in one table
 its weights for each class and then for each word, overlapping those of other contexts.
 """
 
-import math
-from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from modelcc.lm.arrays import Floats, Integers
+from modelcc.lm.arrays import Floats, Integers, Singles, blocks, scramble
+from modelcc.lm.checks import check_count, check_rate
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.neural import due
@@ -20,7 +18,6 @@ from modelcc.lm.neural.classes import WordClasses
 from modelcc.lm.neural.softmax import Softmax
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
-from modelcc.lm.vectors import Singles
 from modelcc.lm.vocabulary import Vocabulary
 
 _CHUNK = 1 << 16
@@ -45,10 +42,9 @@ class MaxEnt(LanguageModel):
         order: int,
         predictions: bool,
     ) -> None:
-        _check_order(order)
         self.vocabulary = vocabulary
-        self.order = order
-        self.predictions = predictions
+        self.order = _check_order(order)
+        self.predictions = bool(predictions)
         self._classes = classes
         self._weights = np.ascontiguousarray(weights, np.float32)
         self._width = len(classes) + len(vocabulary)
@@ -75,8 +71,10 @@ class MaxEnt(LanguageModel):
         By default it grows with the text and the order, up to 2^27.
         """
         _check_order(order)
-        if epochs < 1 or not 0 < rate < math.inf or (size is not None and size < 1):
-            raise ValueError("size, epochs and rate must be positive")
+        check_count("epochs", epochs)
+        check_rate(rate)
+        if size is not None:
+            check_count("size", size)
         corpus, vocabulary = training_text(sentences, vocabulary)
         grouped = WordClasses.cluster(corpus, vocabulary, classes)
         size = size or min(_WEIGHTS_PER_NGRAM * order * corpus.token_count, _LARGEST_DEFAULT)
@@ -91,7 +89,7 @@ class MaxEnt(LanguageModel):
         softmax, squares = Softmax(self._weights), np.full_like(self._weights, _FIRST_SQUARES)
         contexts, words = self._contexts(corpus), corpus.ids(self.vocabulary)
         for epoch in range(epochs):
-            chunks = _chunks(random.permutation(len(words)))
+            chunks = blocks(random.permutation(len(words)), _CHUNK)
             for tokens in track(chunks, f"Training, pass {epoch + 1} of {epochs}"):
                 for step in self._steps(contexts[tokens], words[tokens]):
                     softmax.learn(*step, squares, rate)
@@ -107,11 +105,11 @@ class MaxEnt(LanguageModel):
     def _starts(self, contexts: Integers) -> Integers:
         """For each context, where the weights of each of its features begin."""
         columns = contexts.T.astype(np.uint64)
-        keys = [_mixed(np.ones_like(columns[0]))]
+        keys = [scramble(np.ones_like(columns[0]))]
         for words in columns[1:]:
-            keys.append(_mixed(keys[-1] + words))
+            keys.append(scramble(keys[-1] + words))
         if self.predictions:
-            keys += [_mixed(~key + columns[0]) for key in keys]
+            keys += [scramble(~key + columns[0]) for key in keys]
         return (np.column_stack(keys) % (len(self._weights) - self._width)).astype(np.int64)
 
     def _steps(self, contexts: Integers, words: Integers) -> tuple[Step, Step]:
@@ -132,7 +130,7 @@ class MaxEnt(LanguageModel):
         softmax = Softmax(self._weights)
         contexts, words = self._contexts(corpus), corpus.ids(self.vocabulary)
         logarithms = np.zeros(len(words))
-        for tokens in track(_chunks(np.arange(len(words))), "Scoring"):
+        for tokens in track(blocks(np.arange(len(words)), _CHUNK), "Scoring"):
             for step in self._steps(contexts[tokens], words[tokens]):
                 logarithms[tokens] += softmax.log_probabilities(*step)
         return np.exp(logarithms)
@@ -148,17 +146,7 @@ class MaxEnt(LanguageModel):
         return cls(vocabulary, classes, state.arrays["weights"], order, predictions)
 
 
-def _check_order(order: int) -> None:
-    if not isinstance(order, int) or not 1 <= order <= _HIGHEST_ORDER:
-        raise ValueError(f"the order must be from 1 to {_HIGHEST_ORDER}, not {order}")
-
-
-def _chunks(tokens: Integers) -> Sequence[Integers]:
-    return np.split(tokens, range(_CHUNK, len(tokens), _CHUNK))
-
-
-def _mixed(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """SplitMix64's finaliser. Saved tables depend on it, so it cannot change."""
-    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return keys ^ (keys >> np.uint64(31))
+def _check_order(order: int) -> int:
+    if check_count("order", order) > _HIGHEST_ORDER:
+        raise ValueError(f"order must be at most {_HIGHEST_ORDER}, not {order}")
+    return int(order)

@@ -4,13 +4,13 @@ It is one LSTM layer that starts afresh at each sentence, under a softmax in two
 weights are also the input embeddings. Only training needs PyTorch; this module runs it in NumPy.
 """
 
-import math
 from collections.abc import Mapping
 from typing import Literal, Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers
+from modelcc.lm.arrays import Floats, Integers, Singles
+from modelcc.lm.checks import check_count, check_rate
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.neural import due
@@ -18,7 +18,6 @@ from modelcc.lm.neural.batches import Batch, Layout, batches
 from modelcc.lm.neural.classes import WordClasses
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
-from modelcc.lm.vectors import Singles
 from modelcc.lm.vocabulary import Vocabulary
 
 _SCORING_BATCH = 8192
@@ -60,15 +59,17 @@ class RNN(LanguageModel):
             ImportError: If PyTorch is not installed.
         """
         Layout.check(hidden, predictions)
-        if epochs < 1 or not 0 < rate < math.inf or not 0 <= dropout < 1:
-            raise ValueError("epochs and rate must be positive, and dropout from 0 to below 1")
+        check_count("epochs", epochs)
+        check_rate(rate)
+        if not 0 <= dropout < 1:
+            raise ValueError(f"dropout must be from 0 to below 1, not {dropout}")
         corpus, vocabulary = training_text(sentences, vocabulary)
         try:
             from modelcc.lm.neural.training import train
         except ModuleNotFoundError as error:
             message = "training an RNN needs PyTorch; install modelcc with its `rnn` extra"
             raise ImportError(message, name=error.name) from error
-        layout = Layout(WordClasses.cluster(corpus, vocabulary, classes), hidden, predictions)
+        layout = Layout(WordClasses.cluster(corpus, vocabulary, classes), int(hidden), predictions)
         text = layout.encode(corpus, vocabulary)
         return cls(vocabulary, layout, train(layout, text, epochs, rate, dropout, seed))
 

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from modelcc.lm.arrays import Singles
 from modelcc.lm.neural.batches import Batch, Layout, Text, batches
 from modelcc.lm.progress import track
-from modelcc.lm.vectors import Singles
 
 _LARGEST_BATCH = 1024
 _FEWEST_BATCHES = 50
@@ -82,12 +82,12 @@ def train(
         optimizer = torch.optim.AdamW(weights, rate, weight_decay=_WEIGHT_DECAY, fused=True)
         for epoch in range(epochs):
             sets = batches(text, size, random)
-            for done, sentences in enumerate(
-                track(sets, f"Training, pass {epoch + 1} of {epochs}")
-            ):
+            task = f"Training, pass {epoch + 1} of {epochs}"
+            for done, sentences in enumerate(track(sets, task)):
                 optimizer.param_groups[0]["lr"] = rate * (1 - (epoch + done / len(sets)) / epochs)
                 optimizer.zero_grad()
-                (network.loss(Batch.of(text, sentences, layout.classes), dropout) / size).backward()
+                batch = Batch.of(text, sentences, layout.classes)
+                (network.loss(batch, dropout) / size).backward()
                 torch.nn.utils.clip_grad_norm_(weights, _LONGEST_GRADIENT)
                 optimizer.step()
     return {name: tensor.detach().numpy() for name, tensor in network.weights.items()}

@@ -6,7 +6,7 @@ import numpy as np
 
 from modelcc import Parser
 from modelcc.languages import english, xbar
-from modelcc.lm.corpus import check_words
+from modelcc.lm.checks import check_words
 from modelcc.lm.parsing import prefixes
 from modelcc.lm.prediction.analysis import virtual_nodes
 from modelcc.lm.prediction.nodes import StackPredictor, Stacks, packed

@@ -60,6 +60,11 @@ def states_of(stacks: Stacks) -> Labels:
     return states
 
 
+def nearest_nodes(states: Any) -> Any:
+    """The `Node` in each of an array of states; 0 where nothing is due."""
+    return states >> 2 & NODE_MASK
+
+
 class Predictor(Protocol):
     """What a language model needs. An answer may depend only on the words before it."""
 

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modelcc.files import write_atomically
-from modelcc.lm.corpus import check_words
+from modelcc.lm.checks import check_word, check_words
 from modelcc.lm.errors import FormatError
 from modelcc.lm.prediction import network
 from modelcc.lm.prediction.moves import Moves
@@ -63,7 +63,7 @@ class TransitionPredictor(StackPredictor):
         return Progress(self, *self._beginning(1))
 
     def stacks_all(self, sentences: Iterable[Sequence[str]]) -> Stacks:
-        return self.parse_all(sentences)[0]
+        return self._parse_all(sentences)[0]
 
     def details_all(self, sentences: Iterable[Sequence[str]]) -> NDArray[np.int32]:
         """`states_all`, with three more fields in the higher bits.
@@ -71,10 +71,10 @@ class TransitionPredictor(StackPredictor):
         `TAG` is the part of speech of the last word. `EXPECTED` and `RUNNER_UP` are the two that
         seem likeliest to come next. All three are 0 for the empty prefix.
         """
-        stacks, tags = self.parse_all(sentences)
+        stacks, tags = self._parse_all(sentences)
         return tags.astype(np.int32) | states_of(stacks)
 
-    def parse_all(self, sentences: Iterable[Sequence[str]]) -> tuple[Stacks, Indices]:
+    def _parse_all(self, sentences: Iterable[Sequence[str]]) -> tuple[Stacks, Indices]:
         """For each prefix its stack, and the higher bits of `details_all`."""
         rest = map(check_words, sentences)
         chunks = iter(lambda: list(islice(rest, _CHUNK)), [])
@@ -170,7 +170,8 @@ class Progress(NamedTuple):
 
     def feed(self, word: str) -> "Progress":
         parser = self.predictor
-        state, stacks, _ = parser._moved(self.state, self.stacks, parser._inputs([word]))
+        inputs = parser._inputs([check_word(word)])
+        state, stacks, _ = parser._moved(self.state, self.stacks, inputs)
         return Progress(parser, state, stacks)
 
     @property

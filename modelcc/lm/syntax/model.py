@@ -8,16 +8,17 @@ from attrs import asdict, astuple
 
 from modelcc.lm.arrays import Floats
 from modelcc.lm.backoff import BackoffTable
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.checks import check_count
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
 from modelcc.lm.mixture import fit_weights
 from modelcc.lm.model import Document, LanguageModel
-from modelcc.lm.ngram import check_order
+from modelcc.lm.predicted import StateSource, check_predictor, parsed_states
 from modelcc.lm.prediction import english_predictor
 from modelcc.lm.progress import track
-from modelcc.lm.storage import OutdatedError, State
+from modelcc.lm.storage import State
+from modelcc.lm.syntax.chance import Chance
 from modelcc.lm.syntax.gate import evidence, fit_gate, shares
 from modelcc.lm.syntax.methods import Feature, Split, methods
-from modelcc.lm.syntax.states import Chance, StateSource, parsed_states
 from modelcc.lm.syntax.tables import ParsedText, SplitTables, bins
 from modelcc.lm.vocabulary import Vocabulary
 
@@ -65,13 +66,11 @@ class SyntaxNGram(LanguageModel):
             predictor: A function like `english_predictor().details_all`, to use in its place.
                 Such a model cannot be saved.
         """
-        check_order(order)
+        check_count("order", order)
         known = methods(order)
         if method not in known:
             raise ValueError(f"there is no method {method!r}; choose from {', '.join(known)}")
-        held_out = None if dev is None else Corpus.of(dev)
-        if held_out is not None and not held_out:
-            raise ValueError("there are no development sentences to fit the weights on")
+        held_out = None if dev is None else development_text(dev)
         corpus, vocabulary = training_text(sentences, vocabulary)
         parser = english_predictor().details_all if predictor is None else predictor
         source = Chance.like(parsed_states(corpus, vocabulary, parser)) if control else parser
@@ -166,6 +165,5 @@ def _fit(splits: Sequence[SplitTables], text: ParsedText, gated: bool) -> Floats
 def _restore_source(state: State) -> StateSource | Chance:
     if "predictor" not in state.settings:
         return Chance(state.arrays["values"], state.arrays["frequencies"])
-    if state.settings["predictor"] != english_predictor().fingerprint:
-        raise OutdatedError("it was trained with another version of the English predictor")
+    check_predictor(state.settings["predictor"])
     return english_predictor().details_all
