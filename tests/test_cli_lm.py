@@ -78,7 +78,7 @@ def test_models_convert_and_mix():
         ("train none --output m", 2, "cannot read none: No such file or directory"),
         ("train empty --output m", 1, "empty has no sentences"),
         ("train bad.gz --output m", 1, "bad.gz: cannot be unpacked"),
-        ("train latin --output m", 1, "this is not utf-8 text"),
+        ("train latin --output m", 1, "latin:1: this is not UTF-8 text"),
         ("train text --output text", 2, "would overwrite text, which is an input"),
         ("train text --output none/m", 2, "there is no directory none"),
         ("train text --output m --dev dev", 2, "--dev does not apply to --kind ngram"),
@@ -87,6 +87,7 @@ def test_models_convert_and_mix():
         ("train text --output m --kind lsa --base plain --order 2", 2, "brings its own"),
         ("score text text", 1, "text: this is not a saved language model"),
         ("next plain --unknown UNK", 2, "--unknown is for ARPA files"),
+        ("mix plain --dev dev --output m --unknown UNK", 2, "--unknown is for ARPA files"),
     ],
 )
 def test_failures_say_what_is_wrong(command, status, message):
@@ -95,6 +96,39 @@ def test_failures_say_what_is_wrong(command, status, message):
     Path("latin").write_bytes(b"caf\xe9")
     assert message in run(command, status)
     assert not Path("m").exists()
+
+
+def test_a_model_splits_texts_as_it_was_trained():
+    model = NGram.train(Corpus.from_text(TEXT, str.split))
+    perplexity = model.perplexity(Corpus.read("dev", str.split))
+    run("train text --tokenized --output cased")
+    run("convert cased copy")
+    run("mix cased copy --dev dev --output mixed")
+    for name in ("cased", "copy", "mixed"):
+        assert run(f"score {name} dev").endswith(f"Perplexity  {perplexity:.2f}\n")
+        assert run(f"next {name} The --top 1").endswith("\tdog\n")
+    assert "(21 tokens," in run("train text --kind valence --base cased --output built")
+    assert run("score built dev") == run("score built dev --tokenized")
+
+
+def test_another_way_of_splitting_is_refused():
+    run("train text --output lower")
+    run("train text --tokenized --output cased")
+    assert run("score lower dev --tokenized", 2) == (
+        "modelcc: lower was trained without --tokenized, so leave that out\n"
+    )
+    assert run("mix lower cased --dev dev --output m", 2) == (
+        "modelcc: cased was trained with --tokenized, and lower without\n"
+    )
+
+
+def test_a_file_with_no_record_of_splitting_warns_of_words_out_of_reach():
+    def warning(*arguments):
+        return CliRunner().invoke(app, ["lm", "score", *arguments, "dev"]).stderr
+
+    run("train text --tokenized --output m.arpa")
+    assert warning("m.arpa") == "modelcc: m.arpa has words such as 'The', which need --tokenized\n"
+    assert warning("m.arpa", "--tokenized") == warning("plain") == ""
 
 
 def test_other_commands_do_not_load_the_models():

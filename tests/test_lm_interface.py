@@ -1,6 +1,5 @@
 """What all language models share: texts, vocabularies, queries, mixtures and files."""
 
-import json
 import math
 from functools import cache, partial
 
@@ -9,7 +8,6 @@ import pytest
 
 from modelcc.lm import (
     Corpus,
-    FormatError,
     GoodTuringBigram,
     LanguageModel,
     MaxEnt,
@@ -219,42 +217,3 @@ def test_progress_is_reported():
     with reporting(lambda *call: calls.append(call)):
         NGram.train(TRAIN, 2)
     assert calls == [("Counting", 0, 2), ("Counting", 1, 2), ("Counting", 2, 2)]
-
-
-@pytest.mark.parametrize(
-    ("kind", "change", "problem"),
-    [
-        (
-            "ngram",
-            lambda header, _: header.update(version=2),
-            "in format 2, and this modelcc reads",
-        ),
-        ("ngram", lambda header, _: header.update(format="x"), "not a saved language model"),
-        ("ngram", lambda header, _: header["models"][0].update(kind="Path"), "no model of type"),
-        ("ngram", lambda _, arrays: arrays.pop("0.entries1"), "damaged"),
-        ("ngram", lambda _, arrays: arrays["0.entries1"].fill(0), "out of order"),
-        ("ngram", lambda _, arrays: arrays["0.backoffs1"].fill(np.nan), "no probability"),
-        ("ngram", lambda _, arrays: arrays.update({"0.shape": np.array([{}])}), "allow_pickle"),
-        ("v", lambda header, _: header["models"][0]["settings"].update(predictor=""), "train the"),
-    ],
-)
-def test_a_changed_file_is_refused(tmp_path, kind, change, problem):
-    trained(kind).save(path := tmp_path / "model.npz")
-    with np.load(path) as archive:
-        arrays = dict(archive)
-    header = json.loads(arrays.pop("header").tobytes())
-    change(header, arrays)
-    np.savez(path, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
-    with pytest.raises(FormatError, match=problem):
-        LanguageModel.load(path)
-
-
-def test_a_cut_file_and_the_wrong_kind_are_refused(tmp_path):
-    trained("svd").save(path := tmp_path / "model")
-    with pytest.raises(FormatError, match="of type SVDBigram, not NGram"):
-        NGram.load(path)
-    data = path.read_bytes()
-    for length in (0, 3, len(data) // 2):
-        path.write_bytes(data[:length])
-        with pytest.raises(FormatError):
-            LanguageModel.load(path)

@@ -114,7 +114,7 @@ LINE = "expected a log probability, a 2-gram and perhaps a backoff weight, found
         ("-0.2 a a", "-0.2 a", f":10: {LINE} '-0.2 a'"),
         ("-0.2 a a", "nan a a", f":10: {LINE} 'nan a a'"),
         ("-0.2 a a", "2 a a", f":10: {LINE} '2 a a'"),
-        ("a </s>", "a a", ": one of the 2-grams is listed twice"),
+        ("a </s>", "a a", ": the 2-gram 'a a' is listed twice"),
     ],
 )
 def test_a_bad_arpa_file_is_refused_with_its_line(tmp_path, old, new, message):

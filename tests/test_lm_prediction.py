@@ -188,7 +188,7 @@ def test_a_damaged_file_is_refused(tmp_path):
     np.savez(path, **arrays | {"moves": arrays["moves"][:, 1:]})
     for content in (path.read_bytes(), whole[:200], b"", b"words"):
         path.write_bytes(content)
-        with pytest.raises(FormatError, match="not a saved predictor"):
+        with pytest.raises(FormatError, match=r"not a saved predictor|damaged"):
             TransitionPredictor.load(path)
 
 

@@ -22,6 +22,11 @@ def find(table: Integers, keys: Integers) -> Integers:
     return np.where(table[places] == keys, places, -1)
 
 
+def ascends(keys: Integers, limit: int) -> bool:
+    """Whether the keys are sorted, distinct, and from 0 to below `limit`."""
+    return not len(keys) or bool(keys[0] >= 0 and keys[-1] < limit and (keys[1:] > keys[:-1]).all())
+
+
 def group(keys: Integers) -> tuple[Integers, Integers]:
     """The distinct keys, sorted, and the index of each key among them. None may be negative."""
     bits = len(keys).bit_length()
@@ -55,6 +60,10 @@ def scramble(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return keys ^ (keys >> np.uint64(31))
+
+
+def sums_to_one(probabilities: Floats, axis: int) -> bool:
+    return bool((probabilities >= 0).all() and np.allclose(probabilities.sum(axis), 1))
 
 
 def blocks(numbers: Integers, size: int) -> list[Integers]:

@@ -6,6 +6,7 @@ the chain. As in an ARPA file, a word has the probability listed for the longest
 it, times the backoff weights of the longer ones. A query is two binary searches for each feature.
 """
 
+import operator
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
@@ -13,10 +14,11 @@ import numpy as np
 from attrs import asdict, fields, frozen
 from numpy.typing import NDArray
 
-from modelcc.lm.arrays import Floats, Integers, find, pack
+from modelcc.lm.arrays import Floats, Integers, ascends, find, pack
 
 ABSENT = -1
 _FEATURE_LIMIT = 1 << 31
+_LARGEST_PROBABILITY = 1.001  # An ARPA file may have rounded up.
 
 
 @frozen(eq=False)
@@ -107,7 +109,7 @@ class BackoffTable:
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], size: int, prefix: str = "") -> Self:
-        depth, width = map(int, arrays[f"{prefix}shape"])
+        depth, width = map(operator.index, arrays[f"{prefix}shape"])
         levels = [
             Level(*(arrays[f"{prefix}{field.name}{index}"] for field in fields(Level)))
             for index in range(depth)
@@ -116,9 +118,9 @@ class BackoffTable:
             raise ValueError("a table has no levels or no features")
         shorter = 1
         for level in levels:
-            _check(level.contexts, level.backoffs, shorter * width)
+            _check(level.contexts, level.backoffs, shorter * width, np.inf)
             shorter = len(level.contexts)
-            _check(level.entries, level.probabilities, shorter * size)
+            _check(level.entries, level.probabilities, shorter * size, _LARGEST_PROBABILITY)
         return cls(levels, size, width)
 
 
@@ -127,11 +129,11 @@ def _find_one(table: Integers, key: int) -> int:
     return place if place < len(table) and table[place] == key else -1
 
 
-def _check(keys: Integers, values: Floats, limit: int) -> None:
+def _check(keys: Integers, values: Floats, limit: int, largest: float) -> None:
     typed = keys.dtype == np.int64 and values.dtype == np.float64
     if not typed or keys.ndim != 1 or keys.shape != values.shape:
         raise ValueError("a table's keys and values do not match")
-    if len(keys) and not (keys[0] >= 0 and keys[-1] < limit and (keys[1:] > keys[:-1]).all()):
+    if not ascends(keys, limit):
         raise ValueError("a table's keys are out of order or out of range")
-    if not (np.isfinite(values).all() and (values >= 0).all()):
+    if not ((values >= 0) & (values < largest)).all():
         raise ValueError("a table holds something that is no probability")

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers, Singles, group, pack
+from modelcc.lm.arrays import Floats, Integers, Singles, ascends, group, pack
 from modelcc.lm.backoff import BackoffTable, Level
 from modelcc.lm.checks import check_count, check_words
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
@@ -47,9 +47,7 @@ class GoodTuringBigram(LanguageModel):
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
-        if not isinstance(ngram := state.parts[0], NGram):
-            raise ValueError("its table is missing")
-        return cls(ngram)
+        return cls(state.part(NGram))
 
 
 class SVDBigram(LanguageModel):
@@ -151,13 +149,15 @@ class SVDBigram(LanguageModel):
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
-        pairs, counts, left, right = (state.arrays[n] for n in ("pairs", "counts", "left", "right"))
-        size, dimensions = len(vocabulary), left.shape[1]
-        if (left.shape, right.shape) != ((size + 1, dimensions), (size, dimensions)):
-            raise ValueError("its vectors do not match its vocabulary")
-        if pairs.max() >= (size + 1) * size or not isinstance(state.parts[0], GoodTuringBigram):
+        size = len(vocabulary)
+        pairs = state.array("pairs", np.int64, None)
+        counts = state.array("counts", np.int64, len(pairs))
+        if not (ascends(pairs, (size + 1) * size) and (counts > 0).all()):
             raise ValueError("its counts do not match its vocabulary")
-        return cls(state.parts[0], pairs, counts, (left, right), state.settings["strength"])
+        left = state.array("left", np.float32, size + 1, None)
+        right = state.array("right", np.float32, size, left.shape[1])
+        baseline = state.part(GoodTuringBigram)
+        return cls(baseline, pairs, counts, (left, right), state.settings["strength"])
 
 
 def _checked(strength: float) -> float:

@@ -4,49 +4,32 @@ A *token* is whatever gets predicted: each word of a sentence, then its `"</s>"`
 corpus has one entry for each token, in order. Token i of a sentence follows its first i words.
 """
 
-import bz2
-import gzip
-import lzma
 import os
 import re
 import sys
-import zlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import Any, Self, TypeVar, cast, overload
 
 import numpy as np
 
-from modelcc.files import decode
 from modelcc.lm.arrays import Integers
 from modelcc.lm.checks import check_sentences, check_words
-from modelcc.lm.errors import FormatError
-from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
+from modelcc.lm.textfiles import read_text
+from modelcc.lm.vocabulary import END, END_ID, START, UNKNOWN_ID, Vocabulary
 
 Sentence = Sequence[str]
 Sentences = Iterable[Sentence]
 T = TypeVar("T")
 
 _TOKEN = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
-COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
+_MARKED = re.compile(rf"\s*{START}\s(.*){END}\s*")
 
 
 def tokenize(text: str) -> list[str]:
     """Lower-case words, with their inner apostrophes, and single marks of punctuation."""
     return _TOKEN.findall(text.lower())
-
-
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """A file's content, unpacked if its name ends in .xz, .gz or .bz2."""
-    data = Path(path).read_bytes()
-    if compression := COMPRESSIONS.get(Path(path).suffix):
-        try:
-            data = compression.decompress(data)
-        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
-            raise FormatError(path, f"cannot be unpacked ({error})") from None
-    return data
 
 
 class Corpus(Sequence[Sentence]):
@@ -74,11 +57,14 @@ class Corpus(Sequence[Sentence]):
 
     @classmethod
     def from_text(cls, text: str, split: Callable[[str], Sentence] = tokenize) -> Self:
-        """A sentence on each line, and an empty line between documents."""
+        """A sentence on each line, and an empty line between documents.
+
+        A line may be written between `<s>` and `</s>`, as other tools want it.
+        """
         sentences: list[Sentence] = []
         starts = []
-        for line in text.split("\n"):
-            if words := split(line):
+        for line in _lines(text):
+            if words := split(_unmarked(line)):
                 sentences.append(tuple(map(sys.intern, words)))
             else:
                 starts.append(len(sentences))
@@ -88,8 +74,8 @@ class Corpus(Sequence[Sentence]):
     def read(
         cls, path: str | os.PathLike[str], split: Callable[[str], Sentence] = tokenize
     ) -> Self:
-        """`from_text` for a UTF-8 file, which may be packed as .xz, .gz or .bz2."""
-        return cls.from_text(decode(read_bytes(path), "utf-8").removeprefix("\ufeff"), split)
+        """`from_text` for a UTF-8 file, plain or as .xz, .gz or .bz2. Raises `FormatError`."""
+        return cls.from_text(read_text(path), split)
 
     def documents(self) -> list[Sequence[Sentence]]:
         bounds = pairwise((*self.document_starts, len(self)))
@@ -150,6 +136,16 @@ class Corpus(Sequence[Sentence]):
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} sentences in {len(self.document_starts):,} documents>"
+
+
+def _lines(text: str) -> list[str]:
+    """`str.splitlines` would also end a sentence at a form feed or U+2028."""
+    return text.split("\n" if "\n" in text else "\r")
+
+
+def _unmarked(line: str) -> str:
+    marked = _MARKED.fullmatch(line)
+    return marked[1] if marked else line
 
 
 def training_text(sentences: Sentences, vocabulary: Vocabulary | None) -> tuple[Corpus, Vocabulary]:

@@ -25,9 +25,14 @@ class LanguageModel(ABC):
 
     A word outside the vocabulary counts as its unknown word. A subclass needs `_probabilities`;
     `_score` makes it fast on a corpus, and `state` with `restore` lets it be saved.
+
+    Attributes:
+        tokenized: Whether the training text was split at white space (True) or by `tokenize`
+            (False), if that is known. It is saved, and the command line splits other texts alike.
     """
 
     vocabulary: Vocabulary
+    tokenized: bool | None = None
 
     @abstractmethod
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
@@ -108,9 +113,8 @@ class LanguageModel(ABC):
         """Reads what `save` wrote, and runs no code from it. Raises `FormatError` otherwise."""
         model = storage.load(path)
         if not isinstance(model, cls):
-            raise FormatError(
-                path, f"holds a model of type {type(model).__name__}, not {cls.__name__}"
-            )
+            found = type(model).__name__
+            raise FormatError(path, f"holds a model of type {found}, not {cls.__name__}")
         return model
 
 

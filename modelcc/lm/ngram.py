@@ -57,7 +57,7 @@ class NGram(LanguageModel):
         """Reads an ARPA file, which may be packed as .xz, .gz or .bz2.
 
         `unknown` is the file's word for unknown ones: by default `<unk>`, or else `<UNK>`. If the
-        file has none, they get probability 0. Raises `FormatError`, with the line.
+        file has neither, they get probability 0. Raises `FormatError`, with the line.
         """
         return cls(*arpa.read(path, unknown))
 
@@ -92,7 +92,10 @@ class NGram(LanguageModel):
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
-        return cls(vocabulary, BackoffTable.from_arrays(state.arrays, len(vocabulary)))
+        table = BackoffTable.from_arrays(state.arrays, len(vocabulary))
+        if table.width != vocabulary.start + 1:
+            raise ValueError("its table does not match its vocabulary")
+        return cls(vocabulary, table)
 
     def __repr__(self) -> str:
         return f"<NGram of order {self.order} with {sum(self.sizes):,} entries>"

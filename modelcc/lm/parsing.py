@@ -13,7 +13,8 @@ import numpy as np
 
 from modelcc import LimitError, ParseError, Parser, Prefix
 from modelcc.errors import END_OF_INPUT
-from modelcc.lm.arrays import Floats, Integers
+from modelcc.lm.arrays import Floats, Integers, ascends, sums_to_one
+from modelcc.lm.checks import check_word
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.progress import track
@@ -113,13 +114,12 @@ class ParserModel(LanguageModel):
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
         tokens = {}
-        for number, name in enumerate(state.settings["tokens"]):
-            words, shares = state.arrays[f"words{number}"], state.arrays[f"shares{number}"]
-            is_ordered = np.all(np.diff([-1, *words, len(vocabulary)]) > 0)
-            is_whole = shares.min() >= 0 and np.isclose(shares.sum(), 1)
-            if not (words.dtype.kind == "i" and is_ordered and is_whole):
+        for number, name in enumerate(map(check_word, state.settings["tokens"])):
+            words = state.array(f"words{number}", np.signedinteger, None)
+            shares = state.array(f"shares{number}", np.float64, len(words))
+            if not (ascends(words, len(vocabulary)) and sums_to_one(shares, 0)):
                 raise ValueError(f"the words of {name} are no distribution")
-            tokens[name] = words, shares.reshape(len(words))
+            tokens[name] = words, shares
         return cls(_english(), vocabulary, smoothing=state.settings["smoothing"], _tokens=tokens)
 
 

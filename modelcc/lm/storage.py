@@ -1,29 +1,27 @@
-"""Models as files: NumPy's .npz archive of plain arrays, one of which is a JSON header.
+"""Models as archives. The header lists each model after its parts, and the whole one last.
 
-Nothing is unpickled, and a file can only name the classes in `_MODULES`.
+A file can only name the classes in `_MODULES`. Version 2 added `tokenized` to each model.
 """
 
 import importlib
-import io
-import json
 import os
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from attrs import field, frozen
 from numpy.typing import NDArray
 
-from modelcc.files import write_atomically
+from modelcc.lm import archives
 from modelcc.lm.errors import FormatError, OutdatedError
-from modelcc.lm.vocabulary import UNKNOWN_ID, Vocabulary
+from modelcc.lm.vocabulary import END, UNKNOWN_ID, Vocabulary
 
 FORMAT = "modelcc.lm"
-VERSION = 1
+VERSION = 2
 
-# Imported on demand, so that only a file with an RNN in it needs what an RNN needs.
+T = TypeVar("T")
+
+# By name, because these modules import this one.
 _MODULES = {
     "GoodTuringBigram": "bigrams",
     "LSA": "lsa",
@@ -36,17 +34,6 @@ _MODULES = {
     "SyntaxNGram": "syntax",
     "ValenceModel": "valence",
 }
-_DAMAGE = (
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    EOFError,
-    RecursionError,
-    NotImplementedError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
 
 
 @frozen
@@ -57,9 +44,26 @@ class State:
     arrays: Mapping[str, NDArray[Any]] = field(factory=dict)
     parts: Sequence[Any] = ()
 
+    def array(self, name: str, dtype: type[np.number[Any]], *shape: int | None) -> NDArray[Any]:
+        """Raises `ValueError` unless it has this type and shape. `None` stands for any length."""
+        array = self.arrays[name]
+        lengths = zip(shape, array.shape, strict=False)
+        fits = array.ndim == len(shape) and all(want in (None, got) for want, got in lengths)
+        if not (fits and np.issubdtype(array.dtype, dtype)):
+            raise ValueError(f"{name!r} cannot be {array.dtype} of shape {array.shape}")
+        return array
+
+    def part(self, kind: type) -> Any:
+        """Raises `ValueError` unless there is just one part, of this class."""
+        match self.parts:
+            case [part] if isinstance(part, kind):
+                return part
+        raise ValueError(f"it must hold one {kind.__name__}")
+
 
 class Storable(Protocol):
     vocabulary: Vocabulary
+    tokenized: bool | None
 
     def state(self) -> State: ...
 
@@ -73,25 +77,19 @@ def save(model: Storable, path: str | os.PathLike[str]) -> None:
         "vocabularies": [list(vocabulary) for vocabulary in writer.vocabularies],
         "models": writer.records,
     }
-    buffer = io.BytesIO()
-    np.savez(buffer, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **writer.arrays)
-    write_atomically(path, buffer.getvalue())
+    archives.write(path, header, writer.arrays)
 
 
-def load(path: str | os.PathLike[str]) -> object:
-    with open(path, "rb") as file:
-        if file.read(2) != b"PK":
-            raise FormatError(path, "this is not a saved language model")
-        file.seek(0)
-        try:
-            with np.load(file, allow_pickle=False) as archive:
-                return _restore(_header(archive, path), archive, path)
-        except FormatError:
-            raise
-        except OutdatedError as error:
-            raise FormatError(path, f"{error}; train the model again") from None
-        except _DAMAGE as error:
-            raise FormatError(path, f"the model is damaged ({error})") from error
+def load(path: str | os.PathLike[str]) -> Storable:
+    header, arrays = archives.read(path, "language model")
+    with archives.checking(path, "the header"):
+        _check_format(header, path)
+        reader = _Reader(path, header, arrays)
+        for record in header["models"]:
+            reader.add(record)
+        if not reader.models:
+            raise ValueError("it lists no model")
+    return reader.models[-1]
 
 
 class _Writer:
@@ -115,6 +113,7 @@ class _Writer:
         record = {
             "kind": kind,
             "vocabulary": self.vocabularies.setdefault(model.vocabulary, len(self.vocabularies)),
+            "tokenized": model.tokenized,
             "settings": dict(state.settings),
             "arrays": list(state.arrays),
             "parts": parts,
@@ -124,28 +123,57 @@ class _Writer:
         return number
 
 
-def _header(archive: Mapping[str, Any], path: str | os.PathLike[str]) -> Any:
-    header = json.loads(archive["header"].tobytes()) if "header" in archive else {}
-    if header.get("format") != FORMAT:
-        raise FormatError(path, "this is not a saved language model")
-    if header["version"] != VERSION:
-        raise FormatError(
-            path,
-            f"the model is in format {header['version']}, and this modelcc reads format {VERSION}; "
-            "upgrade modelcc, or train the model again",
-        )
-    return header
+class _Reader:
+    def __init__(self, path: str | os.PathLike[str], header: Any, arrays: archives.Arrays) -> None:
+        self.models: list[Storable] = []
+        self._path, self._arrays, self._version = path, arrays, header["version"]
+        self._vocabularies = [_vocabulary(words) for words in header["vocabularies"]]
 
-
-def _restore(header: Any, archive: Mapping[str, Any], path: str | os.PathLike[str]) -> object:
-    vocabularies = [Vocabulary(words, words[UNKNOWN_ID]) for words in header["vocabularies"]]
-    models: list[object] = []
-    for number, record in enumerate(header["models"]):
+    def add(self, record: Any) -> None:
         kind = record["kind"]
         if kind not in _MODULES:
-            raise FormatError(path, f"this modelcc has no model of type {kind!r}")
-        arrays = {name: archive[f"{number}.{name}"] for name in record["arrays"]}
-        state = State(record["settings"], arrays, [models[part] for part in record["parts"]])
+            raise FormatError(self._path, f"this modelcc has no model of type {kind!r}")
         model_class = getattr(importlib.import_module(f"modelcc.lm.{_MODULES[kind]}"), kind)
-        models.append(model_class.restore(vocabularies[record["vocabulary"]], state))
-    return models[-1]
+        try:
+            with archives.checking(self._path, f"model {len(self.models)} ({kind})"):
+                self.models.append(self._restore(model_class, record))
+        except OutdatedError as error:
+            raise FormatError(self._path, f"{error}; train the model again") from None
+
+    def _restore(self, model_class: Any, record: Any) -> Storable:
+        vocabulary = _numbered(self._vocabularies, record["vocabulary"], "vocabulary")
+        arrays = {name: self._arrays[f"{len(self.models)}.{name}"] for name in record["arrays"]}
+        parts = [_numbered(self.models, number, "model") for number in record["parts"]]
+        state = State(dict(record["settings"]), arrays, parts)
+        model: Storable = model_class.restore(vocabulary, state)
+        if model.vocabulary != vocabulary:
+            raise ValueError("its parts have another vocabulary")
+        model.tokenized = record["tokenized"] if self._version > 1 else None
+        if not isinstance(model.tokenized, bool | None):
+            raise ValueError(f"'tokenized' cannot be {model.tokenized!r}")
+        return model
+
+
+def _check_format(header: Mapping[str, Any], path: str | os.PathLike[str]) -> None:
+    if header.get("format") != FORMAT:
+        raise FormatError(path, "this is not a saved language model")
+    if header["version"] not in range(1, VERSION + 1):
+        raise FormatError(
+            path,
+            f"the model is in format {header['version']!r}, and this modelcc reads formats 1 to "
+            f"{VERSION}; upgrade modelcc, or train the model again",
+        )
+
+
+def _vocabulary(words: Any) -> Vocabulary:
+    vocabulary = Vocabulary(words, _numbered(words, UNKNOWN_ID, "word"))
+    # Otherwise the words would be numbered anew, and the arrays would speak of others.
+    if list(vocabulary) != words:
+        raise ValueError(f"a vocabulary must start with {END}, and list each word once")
+    return vocabulary
+
+
+def _numbered(items: Sequence[T], number: object, what: str) -> T:
+    if type(number) is not int or not 0 <= number < len(items):
+        raise ValueError(f"there is no {what} {number!r}")
+    return items[number]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers, group, pack
+from modelcc.lm.arrays import Floats, Integers, group, pack, sums_to_one
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
 from modelcc.lm.mixture import fit_weights
 from modelcc.lm.model import Document, LanguageModel, base_vocabulary
@@ -117,10 +117,11 @@ class ValenceModel(LanguageModel):
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
         check_predictor(state.settings["predictor"])
-        frames, words = state.arrays["frames"], state.arrays["words"]
-        if not (np.allclose(frames.sum(2), 1) and np.allclose(words.sum(1), 1)):
+        frames = state.array("frames", np.float64, len(_PLACES), len(vocabulary), None)
+        words = state.array("words", np.float64, *frames.shape)
+        if not (sums_to_one(frames, 2) and sums_to_one(words, 1)):
             raise ValueError("the frames' probabilities do not sum to 1")
-        return cls(state.parts[0], frames, words, state.settings["weights"])
+        return cls(state.part(LanguageModel), frames, words, state.settings["weights"])
 
 
 def _places(corpus: Corpus, vocabulary: Vocabulary) -> tuple[Integers, Integers]:

@@ -1,7 +1,7 @@
 """The texts and models that `modelcc lm` reads and writes, and its progress bars."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -29,6 +29,28 @@ def splitter(tokenized: bool) -> Callable[[str], list[str]]:
     from modelcc.lm import tokenize
 
     return str.split if tokenized else tokenize
+
+
+def choose_tokenized(asked: bool, models: Mapping[Path, "LanguageModel"]) -> bool:
+    """As the models were trained. The option decides only where none of them records that."""
+    recorded = {model.tokenized: path for path, model in models.items()}
+    if True in recorded and False in recorded:
+        fail(f"{recorded[True]} was trained with --tokenized, and {recorded[False]} without")
+    if asked and False in recorded:
+        fail(f"{recorded[False]} was trained without --tokenized, so leave that out")
+    if not asked and recorded.keys() == {None}:
+        _warn_of_other_words(recorded[None], models[recorded[None]])
+    return asked or True in recorded
+
+
+def _warn_of_other_words(path: Path, model: "LanguageModel") -> None:
+    from modelcc.lm import tokenize
+    from modelcc.lm.vocabulary import UNKNOWN_ID
+
+    for word in model.vocabulary[UNKNOWN_ID + 1 :]:
+        if tokenize(word) != [word]:
+            report(f"modelcc: {path} has words such as {word!r}, which need --tokenized")
+            return
 
 
 def read_corpus(path: Path, tokenized: bool) -> "Corpus":
@@ -89,6 +111,8 @@ def working() -> Iterator[None]:
             yield
     except (ValueError, ImportError, modelcc.Error) as error:
         fail(error)
+    except MemoryError as error:
+        fail(f"there is not enough memory. {error}".strip())
 
 
 @contextmanager
@@ -101,10 +125,6 @@ def _reading(path: Path) -> Iterator[None]:
         fail(f"cannot read {path}: {error.strerror}")
     except FormatError as error:
         fail(error, BAD_INPUT)
-    except modelcc.ParseError as error:
-        error.path = str(path)
-        report(error)
-        raise typer.Exit(BAD_INPUT) from None
 
 
 @contextmanager

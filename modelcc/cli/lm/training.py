@@ -87,15 +87,18 @@ def train(
     if files.is_arpa(output) and kind not in (Kind.NGRAM, Kind.GOOD_TURING):
         files.refuse_arpa()
     with files.working():
+        if base:
+            options["base"] = files.read_model(base)
+            tokenized = files.choose_tokenized(tokenized, {base: options["base"]})
         if dev:
             options["dev"] = files.read_corpus(dev, tokenized)
         corpus = files.read_corpus(text, tokenized)
         if base:
-            options["base"] = files.read_model(base)
             words = options["base"].vocabulary
         else:
             words = lm.Vocabulary.count(corpus, size=vocabulary_size, min_count=min_count)
         model = getattr(lm, _KINDS[kind][0]).train(corpus, vocabulary=words, **options)
+        model.tokenized = tokenized
         files.write_model(model, output)
     print(f"Wrote {output} ({corpus.token_count:,} tokens, a vocabulary of {len(words):,}).")
 
@@ -124,12 +127,15 @@ def mix(
     from modelcc.lm import Mixture
 
     files.check_output(output, dev, *models)
+    if unknown is not None and not any(map(files.is_arpa, models)):
+        fail("--unknown is for ARPA files; these models know their own")
     if files.is_arpa(output):
         files.refuse_arpa()
     with files.working():
-        corpus = files.read_corpus(dev, tokenized)
-        parts = [files.read_model(p, unknown if files.is_arpa(p) else None) for p in models]
-        mixture = Mixture.fit(parts, corpus)
+        parts = {p: files.read_model(p, unknown if files.is_arpa(p) else None) for p in models}
+        tokenized = files.choose_tokenized(tokenized, parts)
+        mixture = Mixture.fit([parts[p] for p in models], files.read_corpus(dev, tokenized))
+        mixture.tokenized = tokenized
         files.write_model(mixture, output)
     for weight, path in zip(mixture.weights, models, strict=True):
         print(f"{weight:.4f}\t{path}")

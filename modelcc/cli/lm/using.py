@@ -25,7 +25,8 @@ def score(
     from modelcc.lm.vocabulary import UNKNOWN_ID
 
     with files.working():
-        corpus, loaded = files.read_corpus(text, tokenized), files.read_model(model, unknown)
+        loaded = files.read_model(model, unknown)
+        corpus = files.read_corpus(text, files.choose_tokenized(tokenized, {model: loaded}))
         probabilities = loaded.token_probabilities(corpus)
     if sentences:
         with np.errstate(divide="ignore"):
@@ -48,10 +49,12 @@ def next_words(
     unknown: Unknown = None,
 ) -> None:
     """List the likeliest next words."""
-    words = files.splitter(tokenized)(" ".join(history or ()))
     with files.working():
+        loaded = files.read_model(model, unknown)
+        tokenized = files.choose_tokenized(tokenized, {model: loaded})
+        words = files.splitter(tokenized)(" ".join(history or ()))
         earlier = files.read_corpus(document, tokenized) if document else ()
-        likely = files.read_model(model, unknown).likely(words, top, document=earlier)
+        likely = loaded.likely(words, top, document=earlier)
     for word, probability in likely:
         print(f"{probability:.4f}\t{word}")
 

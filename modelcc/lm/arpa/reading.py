@@ -17,9 +17,9 @@ from attrs import frozen
 from modelcc.lm.arpa.writing import LOG_ZERO
 from modelcc.lm.arrays import Floats, Integers, group, pack
 from modelcc.lm.backoff import BackoffTable, Level
-from modelcc.lm.corpus import read_bytes
 from modelcc.lm.errors import FormatError
 from modelcc.lm.progress import track
+from modelcc.lm.textfiles import not_utf8, read_bytes
 from modelcc.lm.vocabulary import START, UNKNOWN, Vocabulary
 
 _COUNT = re.compile(rb"ngram (\d{1,9}) ?= ?(\d{1,18})")
@@ -43,12 +43,14 @@ def read(path: str | os.PathLike[str], unknown: str | None) -> tuple[Vocabulary,
     words = reader.words
     if unknown is None:
         unknown = "<UNK>" if "<UNK>" in words and UNKNOWN not in words else UNKNOWN
+    elif unknown not in words:
+        raise FormatError(path, f"the unknown word {unknown!r} is not among the 1-grams")
     vocabulary = Vocabulary(words, unknown)
     ids = np.array([vocabulary.start if w == START else vocabulary.id(w) for w in words], np.int32)
     for section in sections:
         section.grams[:] = ids[section.grams]
-    size = len(vocabulary)
-    return vocabulary, BackoffTable(list(_levels(sections, size, path)), size, size + 1)
+    levels = list(_levels(sections, vocabulary, path))
+    return vocabulary, BackoffTable(levels, len(vocabulary), vocabulary.start + 1)
 
 
 class _Reader:
@@ -57,32 +59,35 @@ class _Reader:
         self._path = path
         self._numbers: dict[bytes, int] = {}
         self._line: int | None = None
-        self._lines = self._split(read_bytes(path).removeprefix(b"\xef\xbb\xbf"))
+        self._lines = self._split(read_bytes(path))
 
     def sections(self) -> list[_Section]:
         if [b"\\data\\"] not in self._lines:
             raise FormatError(self._path, "this is not an ARPA file: it has no line \\data\\")
-        counts: list[int] = []
-        while (match := _COUNT.fullmatch(line := self._next())) and int(match[1]) == len(
-            counts
-        ) + 1:
-            counts.append(int(match[2]))
-        if not counts:
-            raise self._unexpected("ngram 1=COUNT", line)
+        counts, line = self._counts()
         sections = []
         for order, count in enumerate(track(counts, "Reading"), 1):
             if line != b"\\%d-grams:" % order:
                 raise self._unexpected(f"\\{order}-grams:", line)
             section, line = self._section(order)
-            if len(section.grams) != count:
-                found = len(section.grams)
-                raise self._error(
-                    f"the header promises {count} {order}-grams, but there are {found}"
-                )
+            if (found := len(section.grams)) != count:
+                promise = f"the header promises {count} {order}-grams"
+                raise self._error(f"{promise}, but there are {found}")
             sections.append(section)
         if line != b"\\end\\":
             raise self._unexpected("\\end\\", line)
         return sections
+
+    def _counts(self) -> tuple[list[int], bytes]:
+        """How many n-grams of each order the header promises, and the line after it."""
+        counts: list[int] = []
+        while match := _COUNT.fullmatch(line := self._next()):
+            if int(match[1]) != len(counts) + 1:
+                break
+            counts.append(int(match[2]))
+        if not counts:
+            raise self._unexpected("ngram 1=COUNT", line)
+        return counts, line
 
     def _split(self, data: bytes) -> Iterator[list[bytes]]:
         for self._line, line in enumerate(io.BytesIO(data), 1):
@@ -128,8 +133,8 @@ class _Reader:
             self._numbers[word] = len(self.words)
             try:
                 self.words.append(word.decode())
-            except UnicodeDecodeError:
-                raise self._error("this is not UTF-8 text") from None
+            except UnicodeDecodeError as error:
+                raise not_utf8(self._path, error, self._line) from None
         return self._numbers[word]
 
     def _unexpected(self, expected: str, line: bytes) -> FormatError:
@@ -149,12 +154,15 @@ def _powers(logarithms: Sequence[float]) -> Floats:
     return np.where(values <= LOG_ZERO, 0.0, 10.0**values)
 
 
-def _levels(sections: list[_Section], size: int, path: str | os.PathLike[str]) -> Iterator[Level]:
+def _levels(
+    sections: list[_Section], vocabulary: Vocabulary, path: str | os.PathLike[str]
+) -> Iterator[Level]:
     """Numbers all contexts together, one word further back at each level.
 
     A context is what an n-gram follows, or an n-gram with a backoff weight. Pruned files can list
     one without its shorter contexts; those are made here, with a weight of 1.
     """
+    size = len(vocabulary)
     weighted = [section.backoffs != 1 for section in sections[:-1]]
     chains = [section.grams[:, :-1] for section in sections]
     chains += [section.grams[rows] for section, rows in zip(sections, weighted, strict=False)]
@@ -174,7 +182,9 @@ def _levels(sections: list[_Section], size: int, path: str | os.PathLike[str]) -
         predicted = section.grams[:, -1] != size
         entries, places = group(pack(nodes.pop(depth), section.grams[:, -1], size)[predicted])
         if len(entries) < len(places):
-            raise FormatError(path, f"one of the {depth + 1}-grams is listed twice")
+            gram = section.grams[predicted][np.bincount(places)[places].argmax()]
+            words = " ".join(START if word == size else vocabulary[word] for word in gram.tolist())
+            raise FormatError(path, f"the {depth + 1}-gram {words!r} is listed twice")
         probabilities = np.empty(len(entries))
         probabilities[places] = section.probabilities[predicted]
         yield Level(contexts, backoffs, entries, probabilities)

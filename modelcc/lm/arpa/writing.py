@@ -1,18 +1,14 @@
 """A backoff table as an ARPA file."""
 
-import io
 import os
 from collections.abc import Iterator
-from contextlib import nullcontext
-from pathlib import Path
 
 import numpy as np
 
-from modelcc.files import write_atomically
 from modelcc.lm.arrays import Flags, Floats, Integers, find, pack
 from modelcc.lm.backoff import BackoffTable
-from modelcc.lm.corpus import COMPRESSIONS
 from modelcc.lm.progress import track
+from modelcc.lm.textfiles import write_text
 from modelcc.lm.vocabulary import START, Vocabulary
 
 LOG_ZERO = -99.0
@@ -25,12 +21,7 @@ def write(vocabulary: Vocabulary, table: BackoffTable, path: str | os.PathLike[s
             raise ValueError(
                 f"the word {word!r} is empty or has white space, so ARPA cannot hold it"
             )
-    buffer = io.BytesIO()
-    compression = COMPRESSIONS.get(Path(path).suffix)
-    with compression.open(buffer, "wb") if compression else nullcontext(buffer) as file:
-        for piece in _pieces(vocabulary, table):
-            file.write(piece.encode())
-    write_atomically(path, buffer.getvalue())
+    write_text(path, _pieces(vocabulary, table))
 
 
 def _pieces(vocabulary: Vocabulary, table: BackoffTable) -> Iterator[str]:

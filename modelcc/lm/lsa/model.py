@@ -142,7 +142,8 @@ class LSA(LanguageModel):
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
         space = SemanticSpace(vocabulary, state.arrays["vectors"], state.arrays["weights"])
-        return cls(state.parts[0], space, state.arrays["centre"], **state.settings)
+        strengths, decay = state.settings["strengths"], state.settings["decay"]
+        return cls(state.part(LanguageModel), space, state.arrays["centre"], strengths, decay)
 
 
 def _check_decay(decay: float) -> None:

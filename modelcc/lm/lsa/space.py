@@ -28,7 +28,7 @@ class SemanticSpace:
         self.vocabulary = vocabulary
         self.vectors = np.asarray(vectors, np.float32)
         self.weights = np.asarray(weights, np.float32)
-        if self.vectors.shape[:-1] != (len(vocabulary),) or len(vocabulary) != self.weights.size:
+        if not self.vectors.shape[:-1] == self.weights.shape == (len(vocabulary),):
             raise ValueError("each word needs one vector and one weight")
         if not (np.isfinite(self.vectors).all() and np.isfinite(self.weights).all()):
             raise ValueError("vectors and weights must be finite")

@@ -20,6 +20,8 @@ class Moves:
     """Every one of `POPS` with every one of `pushes`, which are stacks themselves."""
 
     def __init__(self, pushes: Sequence[int]) -> None:
+        if not all(isinstance(push, int) and 0 <= push <= STACK_MASK for push in pushes):
+            raise ValueError("a move pushes something that is no stack")
         self.pushes = list(pushes)
         self._pushed = np.tile(np.array(pushes, np.int64), len(POPS))
         self._raised = np.tile([BITS * len(unpacked(push)) for push in pushes], len(POPS))

@@ -5,20 +5,17 @@ what is still due, and builds no tree over the words that are past.
 """
 
 import hashlib
-import io
 import json
 import os
-import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from modelcc.files import write_atomically
+from modelcc.lm import archives
 from modelcc.lm.checks import check_word, check_words
 from modelcc.lm.errors import FormatError
 from modelcc.lm.prediction import network
@@ -42,7 +39,6 @@ TAG, EXPECTED, RUNNER_UP = (31 << shift for shift in (TAG_SHIFT, EXPECTED_SHIFT,
 """The masks of the fields that `details_all` adds. Each holds an index into `network.TAGS`."""
 
 _FORMAT = "modelcc.lm.prediction 1"
-_DAMAGE = ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error
 _CHUNK = 16_384  # Sentences that are sorted by length together.
 _BATCH = 256  # Small enough for a step's arrays to stay in the cache.
 
@@ -51,12 +47,12 @@ class TransitionPredictor(StackPredictor):
     """It is immutable, so threads can share it. `training.train` makes one."""
 
     def __init__(self, clues: Sequence[str], pushes: Sequence[int], weights: Weights) -> None:
+        self._rows = {clue: row for row, clue in enumerate(map(check_word, clues), CLUES)}
+        self._moves, self._weights = Moves(pushes), weights
         sizes = weights.clues.shape[1], *weights.hidden.shape
-        shapes = network.shapes(len(clues), len(Moves(pushes)), sizes)
+        shapes = network.shapes(len(clues), len(self._moves), sizes)
         if [array.shape for array in weights] != shapes:
             raise ValueError("the weights do not fit the clues, the moves or each other")
-        self._rows = {clue: row for row, clue in enumerate(clues, CLUES)}
-        self._moves, self._weights = Moves(pushes), weights
 
     def start(self) -> "Progress":
         """The empty prefix, to be fed one word at a time."""
@@ -97,25 +93,18 @@ class TransitionPredictor(StackPredictor):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes plain arrays, in half precision, and a JSON header."""
         header = {"format": _FORMAT, "clues": list(self._rows), "pushes": self._moves.pushes}
-        arrays: dict[str, Any] = {
-            k: v.astype(np.float16) for k, v in self._weights._asdict().items()
-        }
-        arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-        np.savez_compressed(buffer := io.BytesIO(), **arrays)
-        write_atomically(path, buffer.getvalue())
+        arrays = {name: array.astype(np.float16) for name, array in self._weights._asdict().items()}
+        archives.write(path, header, arrays, packed=True)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """Reads what `save` wrote, and runs no code from it. Raises `FormatError` otherwise."""
-        try:
-            with open(path, "rb") as file, np.load(file, allow_pickle=False) as archive:
-                header = json.loads(archive["header"].tobytes())
-                if header["format"] != _FORMAT:
-                    raise ValueError(f"its format is {header['format']!r}, not {_FORMAT!r}")
-                weights = Weights(*(archive[name].astype(np.float32) for name in Weights._fields))
+        header, arrays = archives.read(path, "predictor")
+        if header.get("format") != _FORMAT:
+            raise FormatError(path, f"this is not a saved predictor of the format {_FORMAT!r}")
+        with archives.checking(path, "the predictor"):
+            weights = Weights(*(arrays[name].astype(np.float32) for name in Weights._fields))
             return cls(header["clues"], header["pushes"], weights)
-        except _DAMAGE as error:
-            raise FormatError(path, f"this is not a saved predictor ({error})") from error
 
     def _parsed(self, sentences: list[Sequence[str]]) -> Indices:
         numbers: dict[str, int] = {}

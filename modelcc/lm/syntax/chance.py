@@ -7,6 +7,7 @@ from attrs import frozen
 
 from modelcc.lm.arrays import Integers, scramble
 from modelcc.lm.corpus import Corpus
+from modelcc.lm.storage import State
 from modelcc.lm.vocabulary import Vocabulary
 
 
@@ -23,6 +24,14 @@ class Chance:
     @classmethod
     def like(cls, states: Integers) -> Self:
         return cls(*np.unique(states, return_counts=True))
+
+    @classmethod
+    def restore(cls, state: State) -> Self:
+        values = state.array("values", np.int32, None)
+        frequencies = state.array("frequencies", np.int64, len(values))
+        if not len(values) or values.min() < 0 or frequencies.min() < 1:
+            raise ValueError("its random states are out of range")
+        return cls(values, frequencies)
 
     def states(self, corpus: Corpus, vocabulary: Vocabulary) -> Integers:
         last_words = corpus.previous(vocabulary).astype(np.uint64)

@@ -18,8 +18,8 @@ from modelcc.lm.progress import track
 from modelcc.lm.storage import State
 from modelcc.lm.syntax.chance import Chance
 from modelcc.lm.syntax.gate import evidence, fit_gate, shares
-from modelcc.lm.syntax.methods import Feature, Split, methods
-from modelcc.lm.syntax.tables import ParsedText, SplitTables, bins
+from modelcc.lm.syntax.methods import BOTH, Feature, Split, methods
+from modelcc.lm.syntax.tables import ParsedText, SplitTables
 from modelcc.lm.vocabulary import Vocabulary
 
 _SMALLEST_WEIGHT = 1e-12
@@ -125,21 +125,17 @@ class SyntaxNGram(LanguageModel):
         else:
             raise TypeError("a SyntaxNGram with a predictor of its own cannot be saved")
         for number, split in enumerate(self._splits):
-            for value, table in split.tables.items():
-                arrays |= table.arrays(f"{number}.{value}.")
+            arrays |= split.arrays(f"{number}.")
         return State(settings, arrays)
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
-        splits = []
-        for number, (by, chain, joined) in enumerate(state.settings["splits"]):
-            split = Split(by, tuple(Feature(*feature) for feature in chain), joined)
-            tables = {
-                value: BackoffTable.from_arrays(state.arrays, len(vocabulary), f"{number}.{value}.")
-                for value in bins(split)
-            }
-            splits.append(SplitTables(split, tables))
-        model = cls(vocabulary, _restore_source(state), splits, state.arrays["coefficients"])
+        splits = [
+            SplitTables.from_arrays(_restore_split(*split), state.arrays, vocabulary, f"{number}.")
+            for number, split in enumerate(state.settings["splits"])
+        ]
+        coefficients = state.array("coefficients", np.float64, len(splits), None)
+        model = cls(vocabulary, _restore_source(state), splits, coefficients)
         if not np.isclose(model.probabilities().sum(), 1):
             raise ValueError("its probabilities do not sum to 1")
         return model
@@ -162,8 +158,16 @@ def _fit(splits: Sequence[SplitTables], text: ParsedText, gated: bool) -> Floats
     return np.log(np.maximum(fit_weights(scores), _SMALLEST_WEIGHT))[:, None]
 
 
+def _restore_split(by: int, chain: Any, joined: bool) -> Split:
+    # The trial query in `restore` finds the other mistakes, but sees only one state.
+    if by not in range(BOTH + 1):
+        raise ValueError(f"no method splits by {by!r}")
+    features = (Feature(check_count("a distance", distance, 0), mask) for distance, mask in chain)
+    return Split(by, tuple(features), joined)
+
+
 def _restore_source(state: State) -> StateSource | Chance:
-    if "predictor" not in state.settings:
-        return Chance(state.arrays["values"], state.arrays["frequencies"])
+    if "values" in state.arrays:
+        return Chance.restore(state)
     check_predictor(state.settings["predictor"])
     return english_predictor().details_all

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from attrs import frozen
 
+from modelcc.lm.archives import Arrays
 from modelcc.lm.arrays import Floats, Integers
 from modelcc.lm.backoff import ABSENT, BackoffTable
 from modelcc.lm.corpus import Corpus
@@ -48,7 +49,7 @@ class SplitTables:
     def train(cls, split: Split, text: ParsedText, prune: bool) -> Self:
         columns = text.columns(split.chain)
         tables = {}
-        for value in bins(split):
+        for value in _values(split):
             parts = [text.states & mask == value & mask for mask in _masks(split)]
             chosen = np.logical_or.reduce(parts)
             # A short text may never reach a state, which then gets the plain model.
@@ -81,6 +82,20 @@ class SplitTables:
                 weights[depth, rows[known]] = level.backoffs[contexts]
         return weights[1:]
 
+    def arrays(self, prefix: str) -> Arrays:
+        tables = (table.arrays(f"{prefix}{value}.") for value, table in self.tables.items())
+        return {name: array for arrays in tables for name, array in arrays.items()}
+
+    @classmethod
+    def from_arrays(cls, split: Split, arrays: Arrays, vocabulary: Vocabulary, prefix: str) -> Self:
+        tables = {
+            value: BackoffTable.from_arrays(arrays, len(vocabulary), f"{prefix}{value}.")
+            for value in _values(split)
+        }
+        if any(len(table.levels) != len(split.chain) + 1 for table in tables.values()):
+            raise ValueError("a table does not have a level for each feature")
+        return cls(split, tables)
+
     def _bins(self, text: ParsedText) -> Iterator[tuple[BackoffTable, Integers, list[Integers]]]:
         columns = text.columns(self.split.chain)
         for value, table in self.tables.items():
@@ -88,7 +103,8 @@ class SplitTables:
             yield table, rows, [column[rows] for column in columns]
 
 
-def bins(split: Split) -> list[int]:
+def _values(split: Split) -> list[int]:
+    """Those of the state's bits, each of which has a table."""
     return sorted({state & split.by for state in (0, VERB, NOUN, VERB | NOUN)})
 
 

@@ -1,0 +1,64 @@
+"""Text files in UTF-8, which are packed if their names end in .xz, .gz or .bz2."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import zlib
+from collections.abc import Iterable
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from modelcc.files import write_atomically
+from modelcc.lm.errors import FormatError
+
+_COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
+_FIRST_BYTES = 256
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """Unpacked, and without a byte order mark."""
+    data = Path(path).read_bytes()
+    if compression := _compression(path):
+        try:
+            data = compression.decompress(data)
+        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
+            raise FormatError(path, f"cannot be unpacked ({error})") from None
+    # UTF-16 without a byte order mark is often valid UTF-8, and would be read letter by letter.
+    if b"\0" in data[:_FIRST_BYTES]:
+        raise FormatError(
+            path,
+            "this is UTF-16 or binary, not UTF-8 text; "
+            "save it as UTF-8, or if it is packed, end its name in .xz, .gz or .bz2",
+        )
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    data = read_bytes(path)
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        raise not_utf8(path, error, len(data[: error.end].splitlines())) from None
+
+
+def not_utf8(
+    path: str | os.PathLike[str], error: UnicodeDecodeError, line: int | None
+) -> FormatError:
+    byte = error.object[error.start]
+    return FormatError(path, f"this is not UTF-8 text (byte 0x{byte:02x}); save it as UTF-8", line)
+
+
+def write_text(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
+    buffer, compression = io.BytesIO(), _compression(path)
+    with compression.open(buffer, "wb") if compression else nullcontext(buffer) as file:
+        for piece in pieces:
+            file.write(piece.encode())
+    write_atomically(path, buffer.getvalue())
+
+
+def _compression(path: str | os.PathLike[str]) -> Any:
+    return _COMPRESSIONS.get(Path(path).suffix.lower())
