@@ -10,6 +10,7 @@ import pytest
 import modelcc
 from modelcc import Element, pattern, probability
 from modelcc.lm import LSA, Corpus, LanguageModel, NGram, SemanticSpace, Vocabulary, coherence
+from modelcc.lm.lsa import topics
 
 SEA = ["ship", "sail", "deck", "river", "water"]
 TRADE = ["money", "loan", "tax", "price", "debt"]
@@ -91,6 +92,19 @@ def test_without_a_topic_it_is_the_base_model(model):
 
 def test_a_corpus_scores_as_its_tokens_do_one_by_one(model):
     corpus = Corpus.from_documents([*text(2, 8).documents(), [[], ["unheard", "tax"]]])
+    slow = LanguageModel._score(model, corpus)
+    assert model.token_probabilities(corpus) == pytest.approx(slow, rel=1e-4)
+
+
+@pytest.mark.parametrize("decay", [1, 0.985, 1e-3])
+def test_scoring_stays_exact_where_words_cancel_and_across_blocks(decay, monkeypatch):
+    monkeypatch.setattr(topics, "_SCORED_AT_ONCE", 50)
+    base = NGram.train([["up", "down", "left"]], 1)
+    vectors = [[0, 0], [0, 0], [0.6, 0.8], [-0.8, 0.6], [-0.6, -0.8]]
+    space = SemanticSpace(base.vocabulary, vectors, [0, 0, 0.3, 0.7, 0.3])
+    model = LSA(base, space, np.zeros(2), (1, 1, 0), decay)
+    words = random.Random(0).choices(["up", "down", "unheard"], k=120)
+    corpus = Corpus.from_documents([[words], [["left", *["unheard"] * 20, "up"]]])
     slow = LanguageModel._score(model, corpus)
     assert model.token_probabilities(corpus) == pytest.approx(slow, rel=1e-4)
 

@@ -87,6 +87,11 @@ class Corpus(Sequence[Sentence]):
         return np.cumsum([0, *(len(sentence) + 1 for sentence in self._sentences)])
 
     @property
+    def document_offsets(self) -> Integers:
+        """Each document's first token."""
+        return self.offsets[list(self.document_starts)]
+
+    @property
     def token_count(self) -> int:
         return int(self.offsets[-1])
 
@@ -111,6 +116,19 @@ class Corpus(Sequence[Sentence]):
         earlier = np.roll(self.ids(vocabulary), distance)
         earlier[self.positions < distance] = vocabulary.start
         return earlier
+
+    def contexts(self, tokens: Integers) -> Iterator[tuple[Sentence, Sequence[Sentence]]]:
+        """For some tokens, in order, the sentence so far and those before it in their document."""
+        starts, done = set(self.document_starts), 0
+        earlier: list[Sentence] = []
+        numbers = np.searchsorted(self.offsets, tokens, side="right") - 1
+        for number, position in zip(numbers.tolist(), self.positions[tokens].tolist(), strict=True):
+            while done < number:
+                earlier.append(self._sentences[done])
+                done += 1
+                if done in starts:
+                    earlier = []
+            yield self._sentences[number][:position], earlier
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps what `compute` returns, so that several models need only one parse of the text."""

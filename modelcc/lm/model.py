@@ -43,15 +43,9 @@ class LanguageModel(ABC):
 
     def _score(self, corpus: Corpus) -> Floats:
         """The probability of every token."""
-        words = iter(corpus.ids(self.vocabulary).tolist())
-        probabilities: list[float] = []
-        for document in track(corpus.documents(), "Scoring"):
-            earlier: list[Sentence] = []
-            for sentence in document:
-                for length in range(len(sentence) + 1):
-                    probabilities.append(self._probability(next(words), sentence[:length], earlier))
-                earlier.append(sentence)
-        return np.array(probabilities)
+        words = track(corpus.ids(self.vocabulary).tolist(), "Scoring")
+        steps = zip(words, corpus.contexts(np.arange(corpus.token_count)), strict=True)
+        return np.array([self._probability(word, *context) for word, context in steps])
 
     def probabilities(self, history: Sentence = (), *, document: Document = ()) -> Floats:
         """`distribution` as an array, in the vocabulary's order."""

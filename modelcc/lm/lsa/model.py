@@ -6,18 +6,18 @@ price is a sum over the vocabulary for every token.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers, Singles, blocks
+from modelcc.lm.arrays import Floats, Integers, Singles
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, development_text, training_text
+from modelcc.lm.lsa import topics
 from modelcc.lm.lsa.fitting import Sample
 from modelcc.lm.lsa.space import SemanticSpace
 from modelcc.lm.model import Document, LanguageModel, base_vocabulary
 from modelcc.lm.ngram import NGram
-from modelcc.lm.progress import track
 from modelcc.lm.storage import State
 from modelcc.lm.vectors import unit
 from modelcc.lm.vocabulary import Vocabulary
@@ -25,7 +25,7 @@ from modelcc.lm.vocabulary import Vocabulary
 # Rounded from a fit on novels and speeches; for other text, give `dev`.
 STRENGTHS = (14.0, 3.0, -1.4)
 
-_BLOCK = 256
+_LOWEST_SCORE = -80
 _TOKENS_FOR_CENTRE = 4000
 _TOKENS_FOR_FIT = 12000
 
@@ -61,6 +61,7 @@ class LSA(LanguageModel):
         self.decay = float(decay)
         self._slopes = self.strengths[0] * space.weights + self.strengths[1]
         self._biases = self.strengths[2] * space.weights
+        self._usual = space.vectors @ self.centre
 
     @classmethod
     def train(
@@ -88,16 +89,18 @@ class LSA(LanguageModel):
         space = SemanticSpace.train(corpus, dimensions, passage=passage, vocabulary=vocabulary)
         base = base or NGram.train(corpus, order, vocabulary=vocabulary)
         tokens = _some_tokens(corpus, _TOKENS_FOR_CENTRE)
-        centre = np.mean(list(_pseudo_documents(space, corpus, tokens, decay)), axis=0)
+        centre = np.mean(list(topics.directions(space, corpus, tokens, decay)), axis=0)
         model = cls(base, space, centre, decay=decay)
         return model if held_out is None else model.fit(held_out)
 
     def fit(self, dev: Sentences) -> Self:
         """A new model, with the strengths under which `dev` is most probable."""
         corpus, sample = development_text(dev), Sample(self.space.weights)
-        for word, base, excess in self._steps(corpus, _some_tokens(corpus, _TOKENS_FOR_FIT)):
-            if excess is not None and base[word] > 0:
-                sample.add(word, base, self._reweighted(base, excess), excess)
+        tokens = _some_tokens(corpus, _TOKENS_FOR_FIT)
+        found = topics.some_cosines(self.space, corpus, tokens, self.decay)
+        for word, base, cosines in self._steps(corpus, tokens, found):
+            if cosines is not None and base[word] > 0:
+                sample.add(word, base, self._reweighted(base, cosines), cosines - self._usual)
         return type(self)(self.base, self.space, self.centre, sample.strengths(), self.decay)
 
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
@@ -107,32 +110,40 @@ class LSA(LanguageModel):
         base = self.base._probabilities(history, document)
         if not direction.any():
             return base
-        return self._reweighted(base, self.space.vectors @ (direction - self.centre))
+        return self._reweighted(base, self.space.vectors @ direction)
 
     def _score(self, corpus: Corpus) -> Floats:
-        steps = self._steps(corpus, np.arange(corpus.token_count))
-        return np.array([(p if x is None else self._reweighted(p, x))[w] for w, p, x in steps])
+        found = topics.all_cosines(self.space, corpus, self.decay)
+        steps = self._steps(corpus, np.arange(corpus.token_count), found)
+        probabilities = np.empty(corpus.token_count)
+        for token, (word, base, cosines) in enumerate(steps):
+            probabilities[token] = base[word]
+            if cosines is not None:
+                factors = self._factors(cosines)
+                probabilities[token] *= factors[word] / (base @ factors)
+        return probabilities
 
-    def _reweighted(self, base: Floats, excess: Singles) -> Floats:
-        scores = self._slopes * excess + self._biases
-        # The floor keeps single precision from rounding a possible word down to nothing.
-        products: Floats = base * np.exp(np.maximum(scores - scores.max(), -80))
+    def _reweighted(self, base: Floats, cosines: Singles) -> Floats:
+        products: Floats = base * self._factors(cosines)
         products /= products.sum()
         return products
 
+    def _factors(self, cosines: Singles) -> Singles:
+        """exp(score) for every word, up to a constant."""
+        scores = cosines - self._usual
+        scores *= self._slopes
+        scores += self._biases
+        scores -= scores.max()
+        # The floor keeps single precision from rounding a possible word down to nothing.
+        return np.exp(np.maximum(scores, _LOWEST_SCORE, out=scores), out=scores)
+
     def _steps(
-        self, corpus: Corpus, tokens: Integers
+        self, corpus: Corpus, tokens: Integers, cosines: Iterable[Singles | None]
     ) -> Iterator[tuple[int, Floats, Singles | None]]:
-        """For some tokens, in order: the word, the base distribution, and every word's excess."""
-        words = corpus.ids(self.vocabulary)
-        directions = _pseudo_documents(self.space, corpus, tokens, self.decay)
-        contexts = _contexts(corpus, tokens)
-        for block in track(blocks(tokens, _BLOCK), "Scoring"):
-            rows = np.array([next(directions) for _ in block])
-            excesses = (rows - self.centre) @ self.space.vectors.T
-            for token, row, excess in zip(block, rows, excesses, strict=True):
-                base = self.base._probabilities(*next(contexts))
-                yield int(words[token]), base, excess if row.any() else None
+        """For some tokens, in order: the word, the base distribution, and their `cosines`."""
+        words = corpus.ids(self.vocabulary)[tokens].tolist()
+        bases = (self.base._probabilities(*context) for context in corpus.contexts(tokens))
+        return zip(words, bases, cosines, strict=True)
 
     def state(self) -> State:
         arrays = {"vectors": self.space.vectors, "weights": self.space.weights}
@@ -154,31 +165,3 @@ def _check_decay(decay: float) -> None:
 def _some_tokens(corpus: Corpus, most: int) -> Integers:
     count = corpus.token_count
     return np.sort(np.random.default_rng(0).choice(count, min(most, count), replace=False))
-
-
-def _pseudo_documents(
-    space: SemanticSpace, corpus: Corpus, tokens: Integers, decay: float
-) -> Iterator[Singles]:
-    """For some tokens, in order, the direction of all that comes before in their document."""
-    ids, starts = corpus.ids(space.vocabulary), corpus.offsets[list(corpus.document_starts)]
-    firsts = starts[np.searchsorted(starts, tokens, side="right") - 1]
-    total, done = np.zeros(space.vectors.shape[1]), 0
-    for token, first in zip(tokens.tolist(), firsts.tolist(), strict=True):
-        if first > done:
-            total, done = np.zeros_like(total), first
-        total, done = space.add(total, ids[done:token], decay), token
-        yield unit(total)
-
-
-def _contexts(corpus: Corpus, tokens: Integers) -> Iterator[tuple[Sentence, Document]]:
-    """For some tokens, in order, the sentence so far and those before it in their document."""
-    starts, done = set(corpus.document_starts), 0
-    earlier: list[Sentence] = []
-    numbers = np.searchsorted(corpus.offsets, tokens, side="right") - 1
-    for number, position in zip(numbers.tolist(), corpus.positions[tokens].tolist(), strict=True):
-        while done < number:
-            earlier.append(corpus[done])
-            done += 1
-            if done in starts:
-                earlier = []
-        yield corpus[number][:position], earlier

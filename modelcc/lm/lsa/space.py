@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers, Singles
+from modelcc.lm.arrays import Floats, Integers, Singles, group
 from modelcc.lm.checks import check_count, check_words
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.vectors import cosine, row_vectors, unit
@@ -65,8 +65,9 @@ class SemanticSpace:
 
     def add(self, total: Floats, ids: Integers, decay: float) -> Floats:
         """The weighted sum `total`, as it is after these further words."""
-        shares = self.weights[ids] * decay ** np.arange(len(ids))[::-1]
-        later: Floats = total * decay ** len(ids) + shares @ self.vectors[ids]
+        words, places = group(ids)
+        shares = np.bincount(places, decay ** np.arange(len(ids))[::-1]) * self.weights[words]
+        later: Floats = total * decay ** len(ids) + shares @ self.vectors[words]
         return later
 
     def similarity(self, first: Sentence, second: Sentence) -> float:
