@@ -11,7 +11,7 @@ import pytest
 
 from modelcc.lm import RNN, Corpus, FormatError, LanguageModel, MaxEnt, Vocabulary
 from modelcc.lm.neural import due
-from modelcc.lm.neural.batches import Batch, Layout
+from modelcc.lm.neural.batches import Batch, Layout, scoring_batches
 from modelcc.lm.neural.classes import WordClasses
 from modelcc.lm.neural.softmax import Softmax
 from modelcc.lm.prediction import NOUN, VERB, english_predictor
@@ -61,6 +61,13 @@ def test_a_corpus_scores_as_its_tokens_do_one_by_one(model):
     corpus = Corpus([*TEST[:3], *ODD])
     slow = LanguageModel._score(model, corpus)
     assert model.token_probabilities(corpus) == pytest.approx(slow, rel=1e-9)
+
+
+def test_one_long_sentence_does_not_pad_many_short_ones():
+    corpus = Corpus([["the"] * 1500, *TRAIN])
+    encoded = Layout(CLASSES, 5, None).encode(corpus, VOCABULARY)
+    grids = [Batch.of(encoded, each, CLASSES).inputs for each in scoring_batches(encoded, 8192)]
+    assert sum(grid.size for grid in grids) <= 2 * corpus.token_count
 
 
 def test_a_saved_model_is_the_same(model, tmp_path):

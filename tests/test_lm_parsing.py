@@ -108,6 +108,13 @@ def test_a_distribution_takes_one_parse(pcfg, monkeypatch):
     assert fed == ["ann ", "sees "]
 
 
+def test_training_parses_only_the_start_of_a_long_line(pcfg, monkeypatch):
+    fed, feed = [], modelcc.Prefix.feed
+    monkeypatch.setattr(modelcc.Prefix, "feed", lambda p, more: fed.append(more) or feed(p, more))
+    ParserModel.train([["ann", "and"] * 200], pcfg)
+    assert len(fed) == 100
+
+
 @pytest.mark.parametrize("history", HISTORIES)
 def test_distributions_sum_to_one(model, history):
     mixed = Mixture([model, NGram.train(TEXT, 2, vocabulary=model.vocabulary)])

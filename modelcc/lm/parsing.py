@@ -26,6 +26,7 @@ Shares: TypeAlias = tuple[Integers, Floats]
 
 _SMOOTHING = 1e-3
 _SAMPLE = 2_000  # Tokens of the training text that are parsed to see how common each kind is.
+_LONGEST_SAMPLED = 100  # Words. A parse is cubic, and a line may hold a whole chapter.
 
 
 class ParserModel(LanguageModel):
@@ -184,7 +185,7 @@ def _priors(parser: Parser[Any], corpus: Corpus) -> dict[str, float]:
     """How often the parser expects each kind of token, in a sample."""
     priors = defaultdict[str, float](float)
     for words in track(corpus[:: corpus.token_count // _SAMPLE + 1], "Parsing"):
-        for prefix in prefixes(parser, words):
+        for prefix in prefixes(parser, words[:_LONGEST_SAMPLED]):
             for expected in prefix.expected():
                 priors[expected.text] += expected.probability
     return priors

@@ -84,8 +84,9 @@ class Batch:
         firsts, ends = text.offsets[sentences], text.offsets[sentences + 1]
         grid = firsts + np.arange((ends - firsts).max())[:, None]
         cells = np.flatnonzero(grid < ends)
-        cells = cells[np.argsort(classes.of[text.words[grid.ravel()[cells]]], kind="stable")]
         tokens, padded = grid.ravel()[cells], np.minimum(grid, ends - 1)
+        by_class = np.argsort(classes.of[text.words[tokens]], kind="stable")
+        cells, tokens = cells[by_class], tokens[by_class]
         words = text.words[tokens]
         of, places = classes.of[words].astype(np.int64), classes.places[words]
         return cls(text.inputs[padded], text.signs[padded], cells, tokens, of, places)
@@ -98,14 +99,27 @@ class Batch:
             yield slice(start, start + count), slice(first, first + classes.sizes[number])
 
 
-def batches(text: Text, size: int, random: np.random.Generator | None = None) -> list[Integers]:
-    """The sentences, in sets of about `size` tokens and of like length, to spare padding.
+def scoring_batches(text: Text, size: int) -> list[Integers]:
+    """The sentences, in sets of about `size` tokens, which padding at most doubles."""
+    lengths = np.diff(text.offsets)
+    order = np.argsort(lengths)
+    octaves = np.log2(lengths[order]).astype(int)
+    return [batch for alike in _runs(order, octaves) for batch in _cut(alike, lengths, size)]
 
-    With `random` the lengths only roughly agree. A batch whose sentences all end together would
-    pull the model towards that one length.
+
+def training_batches(text: Text, size: int, random: np.random.Generator) -> list[Integers]:
+    """The sentences, in shuffled sets of about `size` tokens and of roughly like length.
+
+    A batch whose sentences all end together would pull the model towards that one length.
     """
     lengths = np.diff(text.offsets)
-    order = np.argsort(lengths * random.uniform(0.8, 1.2, len(lengths)) if random else lengths)
-    cuts = np.flatnonzero(np.diff((np.cumsum(lengths[order]) - 1) // size)) + 1
-    sets = np.split(order, cuts)
-    return [sets[i] for i in random.permutation(len(sets))] if random else sets
+    sets = _cut(np.argsort(lengths * random.uniform(0.8, 1.2, len(lengths))), lengths, size)
+    return [sets[number] for number in random.permutation(len(sets))]
+
+
+def _cut(sentences: Integers, lengths: Integers, size: int) -> list[Integers]:
+    return _runs(sentences, (np.cumsum(lengths[sentences]) - 1) // size)
+
+
+def _runs(sentences: Integers, keys: Integers) -> list[Integers]:
+    return np.split(sentences, np.flatnonzero(np.diff(keys)) + 1)

@@ -14,7 +14,7 @@ from modelcc.lm.checks import check_count, check_rate
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.neural import due
-from modelcc.lm.neural.batches import Batch, Layout, batches
+from modelcc.lm.neural.batches import Batch, Layout, scoring_batches
 from modelcc.lm.neural.classes import WordClasses
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
@@ -104,7 +104,7 @@ class RNN(LanguageModel):
     def _score(self, corpus: Corpus) -> Floats:
         text = self._layout.encode(corpus, self.vocabulary)
         probabilities = np.empty(corpus.token_count)
-        for sentences in track(batches(text, _SCORING_BATCH), "Scoring"):
+        for sentences in track(scoring_batches(text, _SCORING_BATCH), "Scoring"):
             batch = Batch.of(text, sentences, self._layout.classes)
             features = self._features(batch.inputs, batch.signs)
             features = features.reshape(batch.inputs.size, -1)[batch.cells]

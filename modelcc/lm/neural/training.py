@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 
 from modelcc.lm.arrays import Singles
-from modelcc.lm.neural.batches import Batch, Layout, Text, batches
+from modelcc.lm.neural.batches import Batch, Layout, Text, training_batches
 from modelcc.lm.progress import track
 
 _LARGEST_BATCH = 1024
@@ -81,7 +81,7 @@ def train(
         weights = list(network.weights.values())
         optimizer = torch.optim.AdamW(weights, rate, weight_decay=_WEIGHT_DECAY, fused=True)
         for epoch in range(epochs):
-            sets = batches(text, size, random)
+            sets = training_batches(text, size, random)
             task = f"Training, pass {epoch + 1} of {epochs}"
             for done, sentences in enumerate(track(sets, task)):
                 optimizer.param_groups[0]["lr"] = rate * (1 - (epoch + done / len(sets)) / epochs)
