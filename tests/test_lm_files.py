@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+import unicodedata
 import zipfile
 from functools import cache, partial
 from pathlib import Path
@@ -82,6 +83,19 @@ def mutations(data, count):
 def test_a_text_reads_the_same_however_it_was_saved(name, content, split):
     Path(name).write_bytes(content)
     assert Corpus.read(name, **split).documents() == TRAIN.documents()
+
+
+def test_an_accent_is_the_same_joined_or_loose():
+    assert Corpus.from_text(unicodedata.normalize("NFD", TEXT)).documents() == TRAIN.documents()
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_an_arpa_file_reads_the_same_however_it_was_saved(line_end):
+    trained("ngram").write_arpa("m.arpa")
+    content = Path("m.arpa").read_text("utf-8").replace("\n", line_end)
+    Path("m.arpa").write_bytes(content.encode("utf-8-sig"))
+    expected = trained("ngram").distribution(["the"])
+    assert NGram.read_arpa("m.arpa").distribution(["the"]) == pytest.approx(expected)
 
 
 def test_a_text_in_another_encoding_is_refused_with_its_line():

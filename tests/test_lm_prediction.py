@@ -1,5 +1,7 @@
 """The predictors of verbs and nouns, their gold standard, and their training."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -74,6 +76,11 @@ def test_the_gold_standard_is_cut_as_a_corpus_is():
     (example,) = examples(MAIL)
     assert example.words == ["i", "don't", "e", "-", "mail"]
     assert [due(stack) for stack in example.stacks] == [VERB, VERB, VERB, 0, 0, 0]
+
+
+def test_the_gold_standard_takes_loose_accents():
+    (example,) = examples("Cafe\u0301s/NOUN/2/nsubj close/VERB/0/root")
+    assert example.words == ["caf\xe9s", "close"]
 
 
 def test_precision_and_recall_leave_out_the_empty_prefix():
@@ -186,7 +193,10 @@ def test_a_damaged_file_is_refused(tmp_path):
     training.train(examples(WANTS), epochs=1, sizes=(2, 2, 2)).save(path)
     whole, arrays = path.read_bytes(), dict(np.load(path))
     np.savez(path, **arrays | {"moves": arrays["moves"][:, 1:]})
-    for content in (path.read_bytes(), whole[:200], b"", b"words"):
+    misshapen, header = path.read_bytes(), json.loads(arrays["header"].tobytes())
+    header["pushes"][0] = 1.5
+    np.savez(path, **arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+    for content in (misshapen, path.read_bytes(), whole[:200], b"", b"words"):
         path.write_bytes(content)
         with pytest.raises(FormatError, match=r"not a saved predictor|damaged"):
             TransitionPredictor.load(path)

@@ -7,6 +7,7 @@ corpus has one entry for each token, in order. Token i of a sentence follows its
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
@@ -27,9 +28,14 @@ _TOKEN = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
 _MARKED = re.compile(rf"\s*{START}\s(.*){END}\s*")
 
 
+def normalize(text: str) -> str:
+    """In lower case, and with accents joined to their letters, since `\\w` matches no loose one."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
 def tokenize(text: str) -> list[str]:
     """Lower-case words, with their inner apostrophes, and single marks of punctuation."""
-    return _TOKEN.findall(text.lower())
+    return _TOKEN.findall(normalize(text))
 
 
 class Corpus(Sequence[Sentence]):
@@ -63,7 +69,7 @@ class Corpus(Sequence[Sentence]):
         """
         sentences: list[Sentence] = []
         starts = []
-        for line in _lines(text):
+        for line in text.split("\n"):
             if words := split(_unmarked(line)):
                 sentences.append(tuple(map(sys.intern, words)))
             else:
@@ -154,11 +160,6 @@ class Corpus(Sequence[Sentence]):
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self):,} sentences in {len(self.document_starts):,} documents>"
-
-
-def _lines(text: str) -> list[str]:
-    """`str.splitlines` would also end a sentence at a form feed or U+2028."""
-    return text.split("\n" if "\n" in text else "\r")
 
 
 def _unmarked(line: str) -> str:

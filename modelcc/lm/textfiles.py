@@ -20,7 +20,7 @@ _FIRST_BYTES = 256
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Unpacked, and without a byte order mark."""
+    """Unpacked, without a byte order mark, and with line feeds between the lines."""
     data = Path(path).read_bytes()
     if compression := _compression(path):
         try:
@@ -34,6 +34,8 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
             "this is UTF-16 or binary, not UTF-8 text; "
             "save it as UTF-8, or if it is packed, end its name in .xz, .gz or .bz2",
         )
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
     return data.removeprefix(codecs.BOM_UTF8)
 
 
@@ -42,7 +44,7 @@ def read_text(path: str | os.PathLike[str]) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError as error:
-        raise not_utf8(path, error, len(data[: error.end].splitlines())) from None
+        raise not_utf8(path, error, data.count(b"\n", 0, error.start) + 1) from None
 
 
 def not_utf8(

@@ -13,7 +13,7 @@ from modelcc.languages import xbar
 from modelcc.languages.conversion import to_sentence
 from modelcc.languages.roles import member_names
 from modelcc.languages.treebank import Tree
-from modelcc.lm.corpus import tokenize
+from modelcc.lm.corpus import normalize, tokenize
 from modelcc.lm.prediction.nodes import Node, packed
 
 _WRAPPERS = xbar.Fragment, xbar.Nominalization
@@ -34,7 +34,7 @@ def example_of(tree: Tree) -> Example:
     starts, text = list[int](), ""
     for written in tree.written:
         starts += [len(text)] * (written.stop - written.first)
-        text += written.form.lower().replace("’", "'") + " " * written.has_space
+        text += normalize(written.form).replace("’", "'") + " " * written.has_space
     words, begun, end = tokenize(text), list[int](), 0
     for word in words:
         end = text.index(word, end) + len(word)

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from modelcc.lm.prediction.network import Floats, Indices
+from modelcc.lm.arrays import Singles
+from modelcc.lm.prediction.network import Indices
 from modelcc.lm.prediction.nodes import BITS, DEPTH, STACK_MASK, Stacks, due, unpacked
 
 POPS = (0, 1, 2, DEPTH)
@@ -41,7 +42,7 @@ class Moves:
         results: Stacks = kept << raised | self._pushed[moves]
         return results
 
-    def taken(self, stacks: Stacks, probabilities: Floats) -> Stacks:
+    def taken(self, stacks: Stacks, probabilities: Singles) -> Stacks:
         """The stacks after the likeliest move among those with the likeliest prediction.
 
         Many moves share a prediction, so the single likeliest one often has a minority's.

@@ -10,9 +10,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from modelcc.lm.arrays import Singles
 from modelcc.lm.prediction.nodes import BITS, NODE_MASK, Stacks
 
-Floats: TypeAlias = NDArray[np.float32]
 Indices: TypeAlias = NDArray[np.int64]
 
 CLUES, SEEN_NODES = 3, 3
@@ -38,16 +38,16 @@ def clues(word: str) -> tuple[str, str, str]:
 class Weights(NamedTuple):
     """The first `CLUES` rows of `clues` stand for those that were never seen."""
 
-    clues: Floats
-    inputs: Floats
-    gate_bias: Floats
-    recurrent: Floats
-    hidden: Floats
-    nodes: Floats
-    moves: Floats
-    move_bias: Floats
-    tags: Floats
-    next_tags: Floats
+    clues: Singles
+    inputs: Singles
+    gate_bias: Singles
+    recurrent: Singles
+    hidden: Singles
+    nodes: Singles
+    moves: Singles
+    move_bias: Singles
+    tags: Singles
+    next_tags: Singles
 
 
 def shapes(clue_count: int, move_count: int, sizes: Sequence[int]) -> list[tuple[int, ...]]:
@@ -70,13 +70,13 @@ def shapes(clue_count: int, move_count: int, sizes: Sequence[int]) -> list[tuple
 class Step(NamedTuple):
     """The GRU's new state, and what the gradient needs of the way there."""
 
-    state: Floats
-    gates: Floats
-    candidate: Floats
-    carried: Floats
+    state: Singles
+    gates: Singles
+    candidate: Singles
+    carried: Singles
 
 
-def step(weights: Weights, state: Floats, inputs: Floats) -> Step:
+def step(weights: Weights, state: Singles, inputs: Singles) -> Step:
     """`inputs` are words' vectors that have been through `weights.inputs` and its bias."""
     size, carried = state.shape[1], state @ weights.recurrent
     # The logistic function by way of tanh, which cannot overflow.
@@ -91,12 +91,12 @@ def node_rows(stacks: Stacks) -> Indices:
     return rows
 
 
-def hidden_layer(weights: Weights, state: Floats, stacks: Stacks) -> Floats:
-    hidden: Floats = state @ weights.hidden + weights.nodes[node_rows(stacks)].sum(1)
+def hidden_layer(weights: Weights, state: Singles, stacks: Stacks) -> Singles:
+    hidden: Singles = state @ weights.hidden + weights.nodes[node_rows(stacks)].sum(1)
     return np.maximum(hidden, 0, out=hidden)
 
 
-def softmax(scores: Floats) -> Floats:
-    found: Floats = np.exp(scores - scores.max(1, keepdims=True))
+def softmax(scores: Singles) -> Singles:
+    found: Singles = np.exp(scores - scores.max(1, keepdims=True))
     found /= found.sum(1, keepdims=True)
     return found

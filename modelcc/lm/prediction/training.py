@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from modelcc.lm.arrays import Singles
 from modelcc.lm.prediction import network
 from modelcc.lm.prediction.analysis import Example
 from modelcc.lm.prediction.moves import Moves
-from modelcc.lm.prediction.network import CLUES, TAGS, Floats, Indices, Step, Weights
+from modelcc.lm.prediction.network import CLUES, TAGS, Indices, Step, Weights
 from modelcc.lm.prediction.nodes import BITS, NODE_MASK, Stacks, due, unpacked
 from modelcc.lm.prediction.transitions import FIRST_STACK, TransitionPredictor
 from modelcc.lm.progress import track
@@ -88,7 +89,7 @@ class Learner:
             stacks[: len(words), column] = own_stacks[1:]
         return Batch(clues, tags, stacks, present)
 
-    def gradients(self, batch: Batch) -> tuple[float, list[Floats]]:
+    def gradients(self, batch: Batch) -> tuple[float, list[Singles]]:
         """The loss, and its gradient for each of `weights`."""
         weights, rows = self.weights, self._with_gaps(batch.clues).reshape(-1, CLUES)
         kept = self._dropout((len(rows), weights.clues.shape[1]))
@@ -105,7 +106,7 @@ class Learner:
         by_recurrent = _flat(states[:-1]).T @ by_carried
         return loss, [by_clue, vectors.T @ by_input, by_input.sum(0), by_recurrent, *upper]
 
-    def _outputs(self, batch: Batch, states: Floats) -> tuple[float, Floats, list[Floats]]:
+    def _outputs(self, batch: Batch, states: Singles) -> tuple[float, Singles, list[Singles]]:
         """The loss, and its gradient for the states and for the weights above them."""
         weights, kept = self.weights, self._dropout(states.shape)
         stacks, hidden, chances = map(np.concatenate, zip(*self._run(states * kept), strict=True))
@@ -124,7 +125,7 @@ class Learner:
         upper += [seen.T @ by_tag, hidden.T @ by_next]
         return loss + tag_loss + next_loss, by_state * kept, upper
 
-    def _run(self, states: Floats) -> Iterator[tuple[Stacks, Floats, Floats]]:
+    def _run(self, states: Singles) -> Iterator[tuple[Stacks, Singles, Singles]]:
         """At each position the stacks before the move, the hidden layer and the moves' chances."""
         stacks = np.full(states.shape[1], FIRST_STACK)
         for state in states:
@@ -147,10 +148,10 @@ class Learner:
         is_hidden |= self.random.random((*clues.shape[:2], 1)) < _BLANK
         return np.where(is_hidden, np.arange(CLUES), clues)
 
-    def _dropout(self, shape: tuple[int, ...]) -> Floats:
+    def _dropout(self, shape: tuple[int, ...]) -> Singles:
         return (self.random.random(shape, np.float32) >= _DROPOUT) * np.float32(1 / (1 - _DROPOUT))
 
-    def _initial(self, shape: tuple[int, ...]) -> Floats:
+    def _initial(self, shape: tuple[int, ...]) -> Singles:
         return self.random.standard_normal(shape, np.float32) * np.float32(0.08)
 
 
@@ -163,7 +164,7 @@ def _commonest_pushes(examples: Sequence[Example]) -> list[int]:
     return sorted({0, *(push for push, _ in counts.most_common(_PUSHES))})
 
 
-def _loss(chances: Floats, is_right: np.ndarray, present: np.ndarray) -> tuple[float, Floats]:
+def _loss(chances: Singles, is_right: np.ndarray, present: np.ndarray) -> tuple[float, Singles]:
     """The negative logarithm of the right answers' total chance, and its gradient by score."""
     right = chances * is_right
     total = right.sum(1, keepdims=True) + np.float32(1e-30)
@@ -171,8 +172,8 @@ def _loss(chances: Floats, is_right: np.ndarray, present: np.ndarray) -> tuple[f
 
 
 def _through_time(
-    weights: Weights, steps: list[Step], states: Floats, by_state: Floats
-) -> tuple[Floats, Floats]:
+    weights: Weights, steps: list[Step], states: Singles, by_state: Singles
+) -> tuple[Singles, Singles]:
     """The gradient for the GRU's inputs, and for what it carries over from the state before."""
     size, later = states.shape[2], np.zeros_like(states[0])
     by_input = np.empty((*by_state.shape[:2], 3 * size), states.dtype)
@@ -194,21 +195,21 @@ def _flat(array: np.ndarray) -> np.ndarray:
     return array.reshape(-1, array.shape[-1])
 
 
-def _summed_by_row(rows: Indices, gradients: Floats, count: int) -> Floats:
+def _summed_by_row(rows: Indices, gradients: Singles, count: int) -> Singles:
     """Each gradient added to all of its rows. `np.add.at` is many times slower."""
     starts, ones = np.arange(0, rows.size + 1, rows.shape[1]), np.ones(rows.size, gradients.dtype)
-    summed: Floats = csr_array((ones, rows.ravel(), starts), (len(rows), count)).T @ gradients
+    summed: Singles = csr_array((ones, rows.ravel(), starts), (len(rows), count)).T @ gradients
     return summed
 
 
 class _Adam:
     """Its rate falls in a line to 0. It changes the arrays in place."""
 
-    def __init__(self, arrays: list[Floats], updates: int) -> None:
+    def __init__(self, arrays: list[Singles], updates: int) -> None:
         self._arrays, self._updates, self._done = arrays, updates, 0
         self._moments = [np.zeros((2, *array.shape), np.float32) for array in arrays]
 
-    def update(self, gradients: list[Floats]) -> None:
+    def update(self, gradients: list[Singles]) -> None:
         rate = _RATE * (1 - self._done / self._updates)
         self._done += 1
         rate *= (1 - 0.99**self._done) ** 0.5 / (1 - 0.9**self._done)

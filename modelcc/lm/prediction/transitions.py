@@ -16,11 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modelcc.lm import archives
+from modelcc.lm.arrays import Singles
 from modelcc.lm.checks import check_word, check_words
 from modelcc.lm.errors import FormatError
 from modelcc.lm.prediction import network
 from modelcc.lm.prediction.moves import Moves
-from modelcc.lm.prediction.network import CLUES, Floats, Indices, Weights
+from modelcc.lm.prediction.network import CLUES, Indices, Weights
 from modelcc.lm.prediction.nodes import (
     NOUN,
     VERB,
@@ -124,24 +125,24 @@ class TransitionPredictor(StackPredictor):
                 found[:, places + batch + 1] = stacks, self._tags(state, hidden)
         return found
 
-    def _tags(self, state: Floats, hidden: Floats) -> Indices:
+    def _tags(self, state: Singles, hidden: Singles) -> Indices:
         tags, scores = (state @ self._weights.tags).argmax(1), hidden @ self._weights.next_tags
         expected = scores.argmax(1)
         scores[np.arange(len(scores)), expected] = -np.inf
         fields = tags << TAG_SHIFT | expected << EXPECTED_SHIFT
         return np.asarray(fields | scores.argmax(1) << RUNNER_UP_SHIFT)
 
-    def _beginning(self, count: int) -> tuple[Floats, Stacks]:
+    def _beginning(self, count: int) -> tuple[Singles, Stacks]:
         state = np.zeros((count, len(self._weights.recurrent)), np.float32)
         return state, np.full(count, FIRST_STACK)
 
-    def _inputs(self, words: Iterable[str]) -> Floats:
-        vectors: Floats = self._weights.clues[self.clue_rows(words)].sum(1)
+    def _inputs(self, words: Iterable[str]) -> Singles:
+        vectors: Singles = self._weights.clues[self.clue_rows(words)].sum(1)
         return vectors @ self._weights.inputs + self._weights.gate_bias
 
     def _moved(
-        self, state: Floats, stacks: Stacks, inputs: Floats
-    ) -> tuple[Floats, Stacks, Floats]:
+        self, state: Singles, stacks: Stacks, inputs: Singles
+    ) -> tuple[Singles, Stacks, Singles]:
         """The GRU's state and the stacks after one more word, and the hidden layer."""
         weights = self._weights
         state = network.step(weights, state, inputs).state
@@ -154,7 +155,7 @@ class Progress(NamedTuple):
     """The parser after a prefix. It is immutable, so one prefix can be continued in many ways."""
 
     predictor: TransitionPredictor
-    state: Floats
+    state: Singles
     stacks: Stacks
 
     def feed(self, word: str) -> "Progress":
