@@ -1,6 +1,5 @@
 """The plain models."""
 
-import resource
 import sys
 import time
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ def rows(data: Data) -> Iterator[Row]:
     for order, reference in KENLM.items():
         started = time.process_time()
         model = data.ngram(order)
-        note = f"trained in {time.process_time() - started:.1f} s; peak {_peak_gigabytes():.2f} GB"
+        note = f"trained in {time.process_time() - started:.1f} s{_peak_memory()}"
         yield Row(f"{order}-gram", model.perplexity(data.test), "KenLM", reference, note=note)
     full = data.ngram(5)
     pruned = NGram.train(data.train, 5, vocabulary=data.vocabulary, prune=True)
@@ -29,6 +28,10 @@ def rows(data: Data) -> Iterator[Row]:
     )
 
 
-def _peak_gigabytes() -> float:
+def _peak_memory() -> str:
+    if sys.platform == "win32":
+        return ""
+    import resource
+
     unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    return f"; peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9:.2f} GB"
