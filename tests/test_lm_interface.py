@@ -2,6 +2,7 @@
 
 import math
 from functools import cache, partial
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -139,6 +140,15 @@ def test_any_iterable_of_words_is_a_sentence(kind, wrap):
     expected = trained(kind)
     assert model.distribution(wrap(words), document=iter(TEST)) == expected.distribution(words)
     assert model.perplexity([wrap(words)]) == expected.perplexity([words])
+
+
+def test_each_sentence_is_read_before_the_next_is_taken():
+    def sentences():
+        return (words for has_words, words in groupby(["a", "b", "", "c"], bool) if has_words)
+
+    assert list(Corpus(sentences())) == [("a", "b"), ("c",)]
+    assert list(Corpus.from_documents([sentences()])) == [("a", "b"), ("c",)]
+    assert Vocabulary.count(sentences())[2:] == ("a", "b", "c")
 
 
 @pytest.mark.parametrize("order", [0, 2.5, "3", None])

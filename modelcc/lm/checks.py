@@ -16,14 +16,16 @@ def check_word(word: str) -> str:
 
 def check_words(words: Iterable[str]) -> Sequence[str]:
     """The words, as a sequence. Only the first is looked at, so a long history costs no more."""
-    words = _sequence(words, "words", "split it first, for example with modelcc.lm.tokenize")
+    _refuse_string(words, "words", "split it first, for example with modelcc.lm.tokenize")
+    words = as_sequence(words)
     if words:
         check_word(words[0])
     return words
 
 
-def check_sentences(sentences: Iterable[T]) -> Sequence[T]:
-    return _sequence(sentences, "sentences", "use Corpus.from_text, or Corpus.read for a file")
+def check_sentences(sentences: Iterable[T]) -> Iterable[T]:
+    _refuse_string(sentences, "sentences", "use Corpus.from_text, or Corpus.read for a file")
+    return sentences
 
 
 def check_count(name: str, count: int, least: int = 1) -> int:
@@ -38,10 +40,11 @@ def check_rate(rate: float) -> None:
         raise ValueError(f"rate must be a positive number, not {rate}")
 
 
-def _sequence(items: Iterable[T], what: str, remedy: str) -> Sequence[T]:
-    if isinstance(items, list | tuple):
-        return items
-    # A string is a sequence of strings too, and would silently be read letter by letter.
+def as_sequence(items: Iterable[T]) -> Sequence[T]:
+    return items if isinstance(items, Sequence) else tuple(items)
+
+
+def _refuse_string(items: object, what: str, remedy: str) -> None:
+    """A string is a sequence of strings too, and would silently be read letter by letter."""
     if isinstance(items, str):
         raise TypeError(f"expected a sequence of {what}, not the string {items[:40]!r}; {remedy}")
-    return items if isinstance(items, Sequence) else tuple(items)

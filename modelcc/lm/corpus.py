@@ -58,7 +58,7 @@ class Corpus(Sequence[Sentence]):
         starts = []
         for document in documents:
             starts.append(len(sentences))
-            sentences.extend(check_sentences(document))
+            sentences.extend(map(check_words, check_sentences(document)))
         return cls(sentences, starts)
 
     @classmethod

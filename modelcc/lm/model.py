@@ -10,7 +10,7 @@ import numpy as np
 
 from modelcc.lm import storage
 from modelcc.lm.arrays import Floats
-from modelcc.lm.checks import check_sentences, check_word, check_words
+from modelcc.lm.checks import as_sequence, check_sentences, check_word, check_words
 from modelcc.lm.corpus import Corpus, Sentence, Sentences
 from modelcc.lm.errors import FormatError
 from modelcc.lm.progress import track
@@ -130,7 +130,7 @@ def base_vocabulary(base: LanguageModel | None, vocabulary: Vocabulary | None) -
 
 def _checked(document: Document) -> Document:
     """Most models never read the document, so a query must not cost its length."""
-    document = check_sentences(document)
+    document = as_sequence(check_sentences(document))
     if document and isinstance(document[0], str):
         check_words(document[0])
     return document
