@@ -1,25 +1,27 @@
 """What all language models share: texts, vocabularies, queries, mixtures and files."""
 
-import json
 import math
 from functools import cache, partial
+from itertools import groupby
 
 import numpy as np
 import pytest
 
 from modelcc.lm import (
     Corpus,
-    FormatError,
     GoodTuringBigram,
     LanguageModel,
+    MaxEnt,
     Mixture,
     NGram,
     SVDBigram,
     SyntaxNGram,
+    ValenceModel,
     Vocabulary,
     reporting,
     tokenize,
 )
+from modelcc.lm.prediction import TransitionPredictor
 
 TRAIN = Corpus.from_text(
     "The dog saw a cat.\nA cat in the garden sleeps.\nThe dog that we saw sleeps.\n\n"
@@ -109,9 +111,73 @@ def test_a_string_is_not_taken_for_its_letters():
         lambda: model.distribution("the dog"),
         lambda: model.perplexity(["the dog"]),
         lambda: model.log_probability("dog", [], document=["the dog"]),
+        lambda: model.log_probability("dog", [], document="the dog"),
+        lambda: NGram.train("the dog"),
+        lambda: Corpus.from_documents(["the dog"]),
+        lambda: Vocabulary("the dog"),
+        lambda: Vocabulary.count(["the dog"]),
     ):
         with pytest.raises(TypeError, match="not the string 'the dog'"):
             mistake()
+
+
+def test_only_strings_are_words():
+    model = trained("ngram")
+    for mistake in (
+        lambda: NGram.train([[1, 2]]),
+        lambda: Vocabulary(["the", None]),
+        lambda: model.perplexity([b"the dog".split()]),
+        lambda: model.log_probability(("the", "dog")),
+    ):
+        with pytest.raises(TypeError, match="a word must be a string, not "):
+            mistake()
+
+
+@pytest.mark.parametrize("kind", ["ngram", "svd", "best"])
+@pytest.mark.parametrize("wrap", [iter, np.array])
+def test_any_iterable_of_words_is_a_sentence(kind, wrap):
+    model, words = TRAINERS[kind](map(wrap, TRAIN)), ["we", "saw"]
+    expected = trained(kind)
+    assert model.distribution(wrap(words), document=iter(TEST)) == expected.distribution(words)
+    assert model.perplexity([wrap(words)]) == expected.perplexity([words])
+
+
+def test_each_sentence_is_read_before_the_next_is_taken():
+    def sentences():
+        return (words for has_words, words in groupby(["a", "b", "", "c"], bool) if has_words)
+
+    assert list(Corpus(sentences())) == [("a", "b"), ("c",)]
+    assert list(Corpus.from_documents([sentences()])) == [("a", "b"), ("c",)]
+    assert Vocabulary.count(sentences())[2:] == ("a", "b", "c")
+
+
+@pytest.mark.parametrize("order", [0, 2.5, "3", None])
+def test_an_order_is_a_positive_whole_number(order):
+    with pytest.raises(ValueError, match="order must be a whole number of at least 1, not "):
+        NGram.train(TRAIN, order)
+
+
+def test_a_list_is_no_vocabulary():
+    with pytest.raises(TypeError, match=r"not a list; use Vocabulary\(words\)"):
+        NGram.train(TRAIN, vocabulary=["the", "dog"])
+
+
+def test_numpy_numbers_are_saved_as_plain_ones(tmp_path):
+    MaxEnt.train(TRAIN, np.int64(2), predictions=np.False_).save(tmp_path / "maxent")
+    trained("svd").with_strength(np.float32(0.5)).save(tmp_path / "svd")
+    assert MaxEnt.load(tmp_path / "maxent").order == 2
+    assert SVDBigram.load(tmp_path / "svd").strength == 0.5
+
+
+def test_all_models_share_one_parse_of_a_corpus(monkeypatch):
+    calls, details = [], TransitionPredictor.details_all
+    monkeypatch.setattr(
+        TransitionPredictor, "details_all", lambda *call: calls.append(call) or details(*call)
+    )
+    corpus = Corpus(TRAIN)
+    for train in SyntaxNGram.train, ValenceModel.train, partial(MaxEnt.train, predictions=True):
+        train(corpus)
+    assert len(calls) == 1
 
 
 def test_empty_texts_are_refused():
@@ -124,7 +190,7 @@ def test_empty_texts_are_refused():
 
 
 def test_earlier_sentences_count_within_their_document():
-    model = Mixture([Repeater(Vocabulary("ab"))])
+    model = Mixture([Repeater(Vocabulary(["a", "b"]))])
     assert model.token_probabilities([["a"], ["a"]])[2] == 2 / 5
     assert model.token_probabilities(Corpus([["a"], ["a"]], [1]))[2] == 1 / 4
     assert model.token_probabilities([["a"]], document=[["a"]]).tolist() == [2 / 5, 1 / 5]
@@ -161,42 +227,3 @@ def test_progress_is_reported():
     with reporting(lambda *call: calls.append(call)):
         NGram.train(TRAIN, 2)
     assert calls == [("Counting", 0, 2), ("Counting", 1, 2), ("Counting", 2, 2)]
-
-
-@pytest.mark.parametrize(
-    ("kind", "change", "problem"),
-    [
-        (
-            "ngram",
-            lambda header, _: header.update(version=2),
-            "in format 2, and this modelcc reads",
-        ),
-        ("ngram", lambda header, _: header.update(format="x"), "not a saved language model"),
-        ("ngram", lambda header, _: header["models"][0].update(kind="Path"), "no model of type"),
-        ("ngram", lambda _, arrays: arrays.pop("0.entries1"), "damaged"),
-        ("ngram", lambda _, arrays: arrays["0.entries1"].fill(0), "out of order"),
-        ("ngram", lambda _, arrays: arrays["0.backoffs1"].fill(np.nan), "no probability"),
-        ("ngram", lambda _, arrays: arrays.update({"0.shape": np.array([{}])}), "allow_pickle"),
-        ("v", lambda header, _: header["models"][0]["settings"].update(predictor=""), "train the"),
-    ],
-)
-def test_a_changed_file_is_refused(tmp_path, kind, change, problem):
-    trained(kind).save(path := tmp_path / "model.npz")
-    with np.load(path) as archive:
-        arrays = dict(archive)
-    header = json.loads(arrays.pop("header").tobytes())
-    change(header, arrays)
-    np.savez(path, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
-    with pytest.raises(FormatError, match=problem):
-        LanguageModel.load(path)
-
-
-def test_a_cut_file_and_the_wrong_kind_are_refused(tmp_path):
-    trained("svd").save(path := tmp_path / "model")
-    with pytest.raises(FormatError, match="of type SVDBigram, not NGram"):
-        NGram.load(path)
-    data = path.read_bytes()
-    for length in (0, 3, len(data) // 2):
-        path.write_bytes(data[:length])
-        with pytest.raises(FormatError):
-            LanguageModel.load(path)

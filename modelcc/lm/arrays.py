@@ -1,4 +1,4 @@
-"""The array types that the language models share."""
+"""The array types and the operations on keys that the language models share."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Integers = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
@@ -19,6 +20,11 @@ def find(table: Integers, keys: Integers) -> Integers:
     places = np.empty(len(keys), np.int64)
     places[order] = np.minimum(np.searchsorted(table, keys[order]), len(table) - 1)
     return np.where(table[places] == keys, places, -1)
+
+
+def ascends(keys: Integers, limit: int) -> bool:
+    """Whether the keys are sorted, distinct, and from 0 to below `limit`."""
+    return not len(keys) or bool(keys[0] >= 0 and keys[-1] < limit and (keys[1:] > keys[:-1]).all())
 
 
 def group(keys: Integers) -> tuple[Integers, Integers]:
@@ -47,3 +53,18 @@ def pack(high: Integers, low: Integers, base: int) -> Integers:
     keys *= base
     keys += low
     return keys
+
+
+def scramble(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """The output function of SplitMix64. Saved models depend on it, so it cannot change."""
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
+def sums_to_one(probabilities: Floats, axis: int) -> bool:
+    return bool((probabilities >= 0).all() and np.allclose(probabilities.sum(axis), 1))
+
+
+def blocks(numbers: Integers, size: int) -> list[Integers]:
+    return np.split(numbers, range(size, len(numbers), size))

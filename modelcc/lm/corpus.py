@@ -4,65 +4,45 @@ A *token* is whatever gets predicted: each word of a sentence, then its `"</s>"`
 corpus has one entry for each token, in order. Token i of a sentence follows its first i words.
 """
 
-import bz2
-import gzip
-import lzma
 import os
 import re
 import sys
-import zlib
+import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import Any, Self, TypeVar, cast, overload
 
 import numpy as np
 
-from modelcc.files import decode
 from modelcc.lm.arrays import Integers
-from modelcc.lm.errors import FormatError
-from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
+from modelcc.lm.checks import check_sentences, check_words
+from modelcc.lm.textfiles import read_text
+from modelcc.lm.vocabulary import END, END_ID, START, UNKNOWN_ID, Vocabulary
 
 Sentence = Sequence[str]
 Sentences = Iterable[Sentence]
 T = TypeVar("T")
 
 _TOKEN = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
-COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
+_MARKED = re.compile(rf"\s*{START}\s(.*){END}\s*")
+
+
+def normalize(text: str) -> str:
+    """In lower case, and with accents joined to their letters, since `\\w` matches no loose one."""
+    return unicodedata.normalize("NFC", text.lower())
 
 
 def tokenize(text: str) -> list[str]:
     """Lower-case words, with their inner apostrophes, and single marks of punctuation."""
-    return _TOKEN.findall(text.lower())
-
-
-def check_words(words: Sentence) -> Sentence:
-    """A string is a sequence of strings too, and would silently be read letter by letter."""
-    if isinstance(words, str):
-        raise TypeError(
-            f"expected a sequence of words, not the string {words[:40]!r}; "
-            "split it first, for example with modelcc.lm.tokenize"
-        )
-    return words
-
-
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
-    """A file's content, unpacked if its name ends in .xz, .gz or .bz2."""
-    data = Path(path).read_bytes()
-    if compression := COMPRESSIONS.get(Path(path).suffix):
-        try:
-            data = compression.decompress(data)
-        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
-            raise FormatError(path, f"cannot be unpacked ({error})") from None
-    return data
+    return _TOKEN.findall(normalize(text))
 
 
 class Corpus(Sequence[Sentence]):
     """Sentences, which must not change afterwards. Without `document_starts`, one document."""
 
     def __init__(self, sentences: Sentences, document_starts: Iterable[int] = ()) -> None:
-        self._sentences = [check_words(sentence) for sentence in sentences]
+        self._sentences = [check_words(sentence) for sentence in check_sentences(sentences)]
         starts = {start for start in (0, *document_starts) if 0 <= start < len(self._sentences)}
         self.document_starts = tuple(sorted(starts))
         self._derived: dict[Hashable, Any] = {}
@@ -78,16 +58,19 @@ class Corpus(Sequence[Sentence]):
         starts = []
         for document in documents:
             starts.append(len(sentences))
-            sentences.extend(document)
+            sentences.extend(map(check_words, check_sentences(document)))
         return cls(sentences, starts)
 
     @classmethod
     def from_text(cls, text: str, split: Callable[[str], Sentence] = tokenize) -> Self:
-        """A sentence on each line, and an empty line between documents."""
+        """A sentence on each line, and an empty line between documents.
+
+        A line may be written between `<s>` and `</s>`, as other tools want it.
+        """
         sentences: list[Sentence] = []
         starts = []
         for line in text.split("\n"):
-            if words := split(line):
+            if words := split(_unmarked(line)):
                 sentences.append(tuple(map(sys.intern, words)))
             else:
                 starts.append(len(sentences))
@@ -97,16 +80,22 @@ class Corpus(Sequence[Sentence]):
     def read(
         cls, path: str | os.PathLike[str], split: Callable[[str], Sentence] = tokenize
     ) -> Self:
-        """`from_text` for a UTF-8 file, which may be packed as .xz, .gz or .bz2."""
-        return cls.from_text(decode(read_bytes(path), "utf-8").removeprefix("\ufeff"), split)
+        """`from_text` for a UTF-8 file, plain or as .xz, .gz or .bz2. Raises `FormatError`."""
+        return cls.from_text(read_text(path), split)
 
     def documents(self) -> list[Sequence[Sentence]]:
-        return [self._sentences[a:b] for a, b in pairwise((*self.document_starts, len(self)))]
+        bounds = pairwise((*self.document_starts, len(self)))
+        return [self._sentences[first:end] for first, end in bounds]
 
     @cached_property
     def offsets(self) -> Integers:
         """Each sentence's first token, and lastly the number of tokens."""
         return np.cumsum([0, *(len(sentence) + 1 for sentence in self._sentences)])
+
+    @property
+    def document_offsets(self) -> Integers:
+        """Each document's first token."""
+        return self.offsets[list(self.document_starts)]
 
     @property
     def token_count(self) -> int:
@@ -134,6 +123,19 @@ class Corpus(Sequence[Sentence]):
         earlier[self.positions < distance] = vocabulary.start
         return earlier
 
+    def contexts(self, tokens: Integers) -> Iterator[tuple[Sentence, Sequence[Sentence]]]:
+        """For some tokens, in order, the sentence so far and those before it in their document."""
+        starts, done = set(self.document_starts), 0
+        earlier: list[Sentence] = []
+        numbers = np.searchsorted(self.offsets, tokens, side="right") - 1
+        for number, position in zip(numbers.tolist(), self.positions[tokens].tolist(), strict=True):
+            while done < number:
+                earlier.append(self._sentences[done])
+                done += 1
+                if done in starts:
+                    earlier = []
+            yield self._sentences[number][:position], earlier
+
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps what `compute` returns, so that several models need only one parse of the text."""
         if key not in self._derived:
@@ -160,9 +162,26 @@ class Corpus(Sequence[Sentence]):
         return f"<Corpus of {len(self):,} sentences in {len(self.document_starts):,} documents>"
 
 
+def _unmarked(line: str) -> str:
+    marked = _MARKED.fullmatch(line)
+    return marked[1] if marked else line
+
+
 def training_text(sentences: Sentences, vocabulary: Vocabulary | None) -> tuple[Corpus, Vocabulary]:
     """What every `train` starts with. The vocabulary defaults to all the words of the text."""
     corpus = Corpus.of(sentences)
     if not corpus:
         raise ValueError("there are no sentences to train on")
-    return corpus, Vocabulary.count(corpus) if vocabulary is None else vocabulary
+    if vocabulary is None:
+        return corpus, Vocabulary.count(corpus)
+    if not isinstance(vocabulary, Vocabulary):
+        kind = type(vocabulary).__name__
+        raise TypeError(f"vocabulary must be a Vocabulary, not a {kind}; use Vocabulary(words)")
+    return corpus, vocabulary
+
+
+def development_text(sentences: Sentences) -> Corpus:
+    corpus = Corpus.of(sentences)
+    if not corpus:
+        raise ValueError("there are no development sentences to fit on")
+    return corpus

@@ -10,7 +10,8 @@ import numpy as np
 
 from modelcc.lm import storage
 from modelcc.lm.arrays import Floats
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, check_words
+from modelcc.lm.checks import as_sequence, check_sentences, check_word, check_words
+from modelcc.lm.corpus import Corpus, Sentence, Sentences
 from modelcc.lm.errors import FormatError
 from modelcc.lm.progress import track
 from modelcc.lm.storage import State
@@ -24,9 +25,14 @@ class LanguageModel(ABC):
 
     A word outside the vocabulary counts as its unknown word. A subclass needs `_probabilities`;
     `_score` makes it fast on a corpus, and `state` with `restore` lets it be saved.
+
+    Attributes:
+        tokenized: Whether the training text was split at white space (True) or by `tokenize`
+            (False), if that is known. It is saved, and the command line splits other texts alike.
     """
 
     vocabulary: Vocabulary
+    tokenized: bool | None = None
 
     @abstractmethod
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
@@ -37,15 +43,9 @@ class LanguageModel(ABC):
 
     def _score(self, corpus: Corpus) -> Floats:
         """The probability of every token."""
-        words = iter(corpus.ids(self.vocabulary).tolist())
-        probabilities: list[float] = []
-        for document in track(corpus.documents(), "Scoring"):
-            earlier: list[Sentence] = []
-            for sentence in document:
-                for length in range(len(sentence) + 1):
-                    probabilities.append(self._probability(next(words), sentence[:length], earlier))
-                earlier.append(sentence)
-        return np.array(probabilities)
+        words = track(corpus.ids(self.vocabulary).tolist(), "Scoring")
+        steps = zip(words, corpus.contexts(np.arange(corpus.token_count)), strict=True)
+        return np.array([self._probability(word, *context) for word, context in steps])
 
     def probabilities(self, history: Sentence = (), *, document: Document = ()) -> Floats:
         """`distribution` as an array, in the vocabulary's order."""
@@ -60,7 +60,7 @@ class LanguageModel(ABC):
         self, word: str, history: Sentence = (), *, document: Document = ()
     ) -> float:
         """The natural logarithm of the probability that `word` comes next."""
-        number = self.vocabulary.id(word)
+        number = self.vocabulary.id(check_word(word))
         probability = self._probability(number, check_words(history), _checked(document))
         return math.log(probability) if probability > 0 else -math.inf
 
@@ -68,9 +68,7 @@ class LanguageModel(ABC):
         self, history: Sentence = (), count: int = 10, *, document: Document = ()
     ) -> list[tuple[str, float]]:
         """The most probable next words with their probabilities, best first."""
-        probabilities = self.probabilities(history, document=document)
-        best = np.argsort(-probabilities, kind="stable")[: max(count, 0)].tolist()
-        return [(self.vocabulary[word], float(probabilities[word])) for word in best]
+        return self.vocabulary.best(self.probabilities(history, document=document), count)
 
     def token_probabilities(self, sentences: Sentences, *, document: Document = ()) -> Floats:
         """The probability of each word and each `"</s>"` of a text, in order.
@@ -78,7 +76,7 @@ class LanguageModel(ABC):
         Plain sentences are one document, and a `Corpus` knows its own. `document` is what came
         before the first sentence.
         """
-        corpus = Corpus.of(sentences)
+        corpus, document = Corpus.of(sentences), _checked(document)
         if not corpus:
             return np.empty(0)
         if not document:
@@ -109,9 +107,8 @@ class LanguageModel(ABC):
         """Reads what `save` wrote, and runs no code from it. Raises `FormatError` otherwise."""
         model = storage.load(path)
         if not isinstance(model, cls):
-            raise FormatError(
-                path, f"holds a model of type {type(model).__name__}, not {cls.__name__}"
-            )
+            found = type(model).__name__
+            raise FormatError(path, f"holds a model of type {found}, not {cls.__name__}")
         return model
 
 
@@ -122,7 +119,18 @@ def perplexity(probabilities: Floats) -> float:
         return float(np.exp(-np.log(probabilities).mean()))
 
 
+def base_vocabulary(base: LanguageModel | None, vocabulary: Vocabulary | None) -> Vocabulary | None:
+    """The vocabulary of a model that is trained on top of `base`."""
+    if base is None:
+        return vocabulary
+    if vocabulary not in (None, base.vocabulary):
+        raise ValueError("the vocabulary is not that of the base model")
+    return base.vocabulary
+
+
 def _checked(document: Document) -> Document:
-    if document:
+    """Most models never read the document, so a query must not cost its length."""
+    document = as_sequence(check_sentences(document))
+    if document and isinstance(document[0], str):
         check_words(document[0])
     return document

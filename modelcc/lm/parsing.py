@@ -12,7 +12,9 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from modelcc import LimitError, ParseError, Parser, Prefix
-from modelcc.lm.arrays import Floats, Integers
+from modelcc.errors import END_OF_INPUT
+from modelcc.lm.arrays import Floats, Integers, ascends, sums_to_one
+from modelcc.lm.checks import check_word
 from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
 from modelcc.lm.model import Document, LanguageModel
 from modelcc.lm.progress import track
@@ -22,9 +24,9 @@ from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
 Shares: TypeAlias = tuple[Integers, Floats]
 """Some words of the vocabulary, ascending, and their probabilities, which sum to 1."""
 
-_END_OF_INPUT = "end of input"
 _SMOOTHING = 1e-3
 _SAMPLE = 2_000  # Tokens of the training text that are parsed to see how common each kind is.
+_LONGEST_SAMPLED = 100  # Words. A parse is cubic, and a line may hold a whole chapter.
 
 
 class ParserModel(LanguageModel):
@@ -50,7 +52,7 @@ class ParserModel(LanguageModel):
     ) -> None:
         if not 0 <= smoothing <= 1:
             raise ValueError(f"the smoothing must be from 0 to 1, not {smoothing}")
-        self.parser, self.vocabulary, self.smoothing = parser, vocabulary, smoothing
+        self.parser, self.vocabulary, self.smoothing = parser, vocabulary, float(smoothing)
         self._tokens = _declared(parser, vocabulary) if _tokens is None else _tokens
 
     @classmethod
@@ -68,9 +70,8 @@ class ParserModel(LanguageModel):
         """
         corpus, vocabulary = training_text(sentences, vocabulary)
         parser = parser or _english()
-        return cls(
-            parser, vocabulary, smoothing=smoothing, _tokens=_counted(parser, corpus, vocabulary)
-        )
+        tokens = _counted(parser, corpus, vocabulary)
+        return cls(parser, vocabulary, smoothing=smoothing, _tokens=tokens)
 
     def _probabilities(self, history: Sentence, document: Document) -> Floats:
         *_, prefix = prefixes(self.parser, history)
@@ -81,10 +82,9 @@ class ParserModel(LanguageModel):
 
     def _score(self, corpus: Corpus) -> Floats:
         found = np.full(corpus.token_count, self.smoothing / len(self.vocabulary))
+        ids = corpus.ids(self.vocabulary)
         every = (p for words in track(corpus, "Parsing") for p in prefixes(self.parser, words))
-        for token, (prefix, word) in enumerate(
-            zip(every, corpus.ids(self.vocabulary), strict=True)
-        ):
+        for token, (prefix, word) in enumerate(zip(every, ids, strict=True)):
             for weight, (words, shares) in self._expected(prefix):
                 index = words.searchsorted(word)
                 if index < len(words) and words[index] == word:
@@ -94,14 +94,14 @@ class ParserModel(LanguageModel):
     def _expected(self, prefix: Prefix[Any]) -> Iterator[tuple[float, Shares]]:
         for text, start, probability, is_literal in prefix.expected():
             typed = prefix.text[start:]
-            if not is_literal and text == _END_OF_INPUT:
+            if not is_literal and text == END_OF_INPUT:
                 shares = _certainly(END_ID)
             elif not typed and text in self._tokens:
                 shares = self._tokens[text]
             else:
                 # A literal of several words, or a declared name, goes on with its next word.
                 rest = text.split()[len(typed.split()) :] if is_literal else []
-                shares = _certainly((rest and self.vocabulary.id(rest[0])) or UNKNOWN_ID)
+                shares = _certainly(self.vocabulary.id_in_text(rest[0]) if rest else UNKNOWN_ID)
             yield (1 - self.smoothing) * probability, shares
 
     def state(self) -> State:
@@ -115,13 +115,12 @@ class ParserModel(LanguageModel):
     @classmethod
     def restore(cls, vocabulary: Vocabulary, state: State) -> Self:
         tokens = {}
-        for number, name in enumerate(state.settings["tokens"]):
-            words, shares = state.arrays[f"words{number}"], state.arrays[f"shares{number}"]
-            is_ordered = np.all(np.diff([-1, *words, len(vocabulary)]) > 0)
-            is_whole = shares.min() >= 0 and np.isclose(shares.sum(), 1)
-            if not (words.dtype.kind == "i" and is_ordered and is_whole):
+        for number, name in enumerate(map(check_word, state.settings["tokens"])):
+            words = state.array(f"words{number}", np.signedinteger, None)
+            shares = state.array(f"shares{number}", np.float64, len(words))
+            if not (ascends(words, len(vocabulary)) and sums_to_one(shares, 0)):
                 raise ValueError(f"the words of {name} are no distribution")
-            tokens[name] = words, shares.reshape(len(words))
+            tokens[name] = words, shares
         return cls(_english(), vocabulary, smoothing=state.settings["smoothing"], _tokens=tokens)
 
 
@@ -178,7 +177,7 @@ def _counted(parser: Parser[Any], corpus: Corpus, vocabulary: Vocabulary) -> dic
         joint = {name: p * (priors[name] + 1) for name, p in _matches(parser, word).items()}
         total = sum(joint.values())
         for name, weight in joint.items():
-            weights[name][vocabulary.id(word) or UNKNOWN_ID] += count * weight / total
+            weights[name][vocabulary.id_in_text(word)] += count * weight / total
     return {name: _shares(row) for name, row in weights.items()}
 
 
@@ -186,7 +185,7 @@ def _priors(parser: Parser[Any], corpus: Corpus) -> dict[str, float]:
     """How often the parser expects each kind of token, in a sample."""
     priors = defaultdict[str, float](float)
     for words in track(corpus[:: corpus.token_count // _SAMPLE + 1], "Parsing"):
-        for prefix in prefixes(parser, words):
+        for prefix in prefixes(parser, words[:_LONGEST_SAMPLED]):
             for expected in prefix.expected():
                 priors[expected.text] += expected.probability
     return priors

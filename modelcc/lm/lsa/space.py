@@ -3,14 +3,15 @@
 An entry is log(1 + count) times the word's entropy weight.
 """
 
-from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 
-from modelcc.lm.arrays import Floats, Integers
-from modelcc.lm.corpus import Corpus, Sentence, Sentences, check_words, training_text
-from modelcc.lm.vectors import Singles, cosine, row_vectors, unit
+from modelcc.lm.arrays import Floats, Integers, Singles, group
+from modelcc.lm.checks import check_count, check_words
+from modelcc.lm.corpus import Corpus, Sentence, Sentences, training_text
+from modelcc.lm.vectors import cosine, row_vectors, unit
 from modelcc.lm.vocabulary import END_ID, UNKNOWN_ID, Vocabulary
 
 _NOISE = 1e-5
@@ -27,7 +28,7 @@ class SemanticSpace:
         self.vocabulary = vocabulary
         self.vectors = np.asarray(vectors, np.float32)
         self.weights = np.asarray(weights, np.float32)
-        if self.vectors.shape[:-1] != (len(vocabulary),) or len(vocabulary) != self.weights.size:
+        if not self.vectors.shape[:-1] == self.weights.shape == (len(vocabulary),):
             raise ValueError("each word needs one vector and one weight")
         if not (np.isfinite(self.vectors).all() and np.isfinite(self.weights).all()):
             raise ValueError("vectors and weights must be finite")
@@ -45,8 +46,9 @@ class SemanticSpace:
 
         There are never more dimensions than words or columns.
         """
-        if dimensions < 1 or (passage is not None and passage < 1):
-            raise ValueError("dimensions and passage must be at least 1")
+        check_count("dimensions", dimensions)
+        if passage is not None:
+            check_count("passage", passage)
         corpus, vocabulary = training_text(sentences, vocabulary)
         counts = _term_by_document(corpus, vocabulary, passage)
         weights = _entropy_weights(counts)
@@ -63,8 +65,9 @@ class SemanticSpace:
 
     def add(self, total: Floats, ids: Integers, decay: float) -> Floats:
         """The weighted sum `total`, as it is after these further words."""
-        shares = self.weights[ids] * decay ** np.arange(len(ids))[::-1]
-        later: Floats = total * decay ** len(ids) + shares @ self.vectors[ids]
+        words, places = group(ids)
+        shares = np.bincount(places, decay ** np.arange(len(ids))[::-1]) * self.weights[words]
+        later: Floats = total * decay ** len(ids) + shares @ self.vectors[words]
         return later
 
     def similarity(self, first: Sentence, second: Sentence) -> float:
@@ -73,18 +76,17 @@ class SemanticSpace:
 
     def nearest(self, words: Sentence, count: int = 10) -> list[tuple[str, float]]:
         """The other words closest to these, with their cosines."""
+        words = check_words(words)
         cosines = self.vectors @ self.pseudo_document(words)
-        given = set(words)
-        order: Iterable[int] = np.argsort(-cosines, kind="stable").tolist()
-        others = [i for i in order if cosines[i] > 0 and self.vocabulary[i] not in given]
-        return [(self.vocabulary[i], float(cosines[i])) for i in others[: max(count, 0)]]
+        cosines[self.vocabulary.ids(words)] = 0
+        return [pair for pair in self.vocabulary.best(cosines, count) if pair[1] > 0]
 
 
 def _term_by_document(corpus: Corpus, vocabulary: Vocabulary, passage: int | None) -> Any:
     # SciPy takes longer to import than a saved model takes to answer.
     from scipy import sparse
 
-    bounds = zip(corpus.document_starts, (*corpus.document_starts[1:], len(corpus)), strict=True)
+    bounds = pairwise((*corpus.document_starts, len(corpus)))
     starts = [i for first, end in bounds for i in range(first, end, passage or len(corpus))]
     lengths = np.diff(corpus.offsets[[*starts, len(corpus)]])
     columns, words = np.repeat(np.arange(len(starts)), lengths), corpus.ids(vocabulary)
