@@ -1,6 +1,7 @@
 """The command line."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -102,3 +103,41 @@ def test_a_bad_call_exits_with_2_and_names_the_cause(arguments, message):
     result = run(*arguments)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def in_a_process(*arguments, **environment):
+    command = [sys.executable, "-m", "modelcc", *map(str, arguments)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, env=os.environ | environment)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout.decode()
+
+
+def test_a_picture_is_utf8_whatever_the_locale():
+    arguments = "parse", JSON, "--text", '"日本"', "--format", "dot"
+    assert ">日本<" in in_a_process(*arguments, PYTHONIOENCODING="latin-1")
+
+
+def test_a_model_file_does_not_take_the_place_of_a_library(tmp_path):
+    path = tmp_path / "railroad.py"
+    path.write_text("import modelcc\nclass Train(modelcc.Element):\n    wagons: int\n")
+    assert ">wagons<" in in_a_process("draw", f"{path}:Train", "--what", "railroad")
+
+
+def test_a_picture_shows_the_reading_that_larks_rules_choose(tmp_path):
+    path = tmp_path / "g.lark"
+    path.write_text('start: word | keyword\nword: /[a-z]+/\nkeyword: "on"')
+    assert run(path, "--text", "on").stdout == "start\n  word 'on'\n"
+    assert "<b>word</b>" in run(path, "--text", "on", "--format", "dot").stdout
+
+
+def test_terminal_escapes_in_a_grammar_or_a_file_name_stay_text(tmp_path):
+    path = tmp_path / "g.cfg"
+    path.write_text("S -> '\x1b[31m'")
+    for arguments in ["check", str(path)], ["parse", JSON, "\x1b[31m.json"]:
+        output = CliRunner().invoke(app, arguments, color=True).output
+        assert r"\x1b[31m" in output and "\x1b" not in output
+
+
+def test_the_list_of_commands_cuts_no_summary_short():
+    commands = CliRunner().invoke(app, ["--help"]).stdout.partition("Commands:")[2]
+    assert "parse" in commands and "..." not in commands

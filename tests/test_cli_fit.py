@@ -132,6 +132,13 @@ def test_all_that_a_root_says_has_to_hold(change):
     assert fit_records({"text": "2 cups flour", "root": FLOUR | change}).exit_code == 1
 
 
+@pytest.mark.parametrize("text", ["x", "(" * 2000 + "y" + ")" * 2000], ids=["a token", "deep"])
+def test_a_root_that_is_nothing_like_the_one_given_is_a_misfit(text):
+    Path("g.lark").write_text('?start: X | nest\nnest: "(" nest ")" | "y"\nX: "x"')
+    Path("e.jsonl").write_text(json.dumps({"text": text, "root": {"$type": "Tree"}}))
+    assert fit("e.jsonl", language="g.lark").stderr.startswith("e.jsonl:1: no reading of ")
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
@@ -139,6 +146,7 @@ def test_all_that_a_root_says_has_to_hold(change):
         ([os.devnull], 1, "has no examples"),
         (["lines.txt", "--encoding", "ascii"], 1, "this is not ascii text"),
         (["lines.txt", "--encoding", "klingon"], 2, "there is no encoding called"),
+        (["lines.txt", "--encoding", "undefined"], 2, "there is no encoding called"),
         (["lines.txt", "--smoothing", "nan"], 2, "--smoothing is nan"),
         (["lines.txt", "--output", "lines.txt"], 2, "would overwrite lines.txt"),
         (["lines.txt", "--output", "shopping.py"], 2, "would overwrite shopping.py"),

@@ -1,7 +1,5 @@
 """The `modelcc` command. Exit status: 0 parsed, 1 bad input, 2 bad call or model."""
 
-import io
-import sys
 from typing import Annotated
 
 import typer
@@ -12,6 +10,7 @@ from modelcc.cli.draw import draw
 from modelcc.cli.fit import fit
 from modelcc.cli.lm import app as language_models
 from modelcc.cli.parse import parse
+from modelcc.cli.terminal import set_output_encoding
 from modelcc.cli.training import evaluate, train
 
 app = typer.Typer(
@@ -47,6 +46,5 @@ def _options(
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    set_output_encoding(None)
     app(prog_name="modelcc")

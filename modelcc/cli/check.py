@@ -7,13 +7,17 @@ import typer
 import modelcc
 from modelcc.cli.failures import fail
 from modelcc.cli.language import HELP, find_parser
+from modelcc.cli.terminal import printable_lines
 
 
 def check(language: Annotated[str, typer.Argument(help=HELP)]) -> None:
-    """Print a model's grammar, its unused classes, overlapping tokens and ambiguous texts."""
+    """Print a language's grammar, and look for faults in it.
+
+    Those are classes that no text can use, tokens that overlap, and ambiguous texts.
+    """
     parser = find_parser(language)
-    print(f"{parser.grammar}\n")
+    print(printable_lines(parser.grammar), end="\n\n")
     try:
-        print(parser.check())
+        print(printable_lines(parser.check()))
     except modelcc.Error as error:
         fail(error)

@@ -1,7 +1,5 @@
 """`modelcc draw`."""
 
-import io
-import sys
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -10,6 +8,7 @@ import typer
 import modelcc
 from modelcc.cli.failures import BAD_INPUT, fail
 from modelcc.cli.language import HELP, find_parser
+from modelcc.cli.terminal import set_output_encoding
 
 
 class Picture(StrEnum):
@@ -43,8 +42,7 @@ def draw(
         fail(error, BAD_INPUT)
     except modelcc.Error as error:
         fail(error)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Both formats are UTF-8, whatever the locale.
-        sys.stdout.reconfigure(encoding="utf-8")
+    set_output_encoding("utf-8")  # Both formats are, whatever the locale.
     print(picture, end="")
 
 

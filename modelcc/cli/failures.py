@@ -5,11 +5,13 @@ from typing import NoReturn
 
 import typer
 
+from modelcc.cli.terminal import printable_lines
+
 BAD_INPUT, BAD_CALL = 1, 2
 
 
 def report(message: object) -> None:
-    print(message, file=sys.stderr)
+    print(printable_lines(message), file=sys.stderr)
 
 
 def fail(message: object, status: int = BAD_CALL) -> NoReturn:

@@ -3,28 +3,21 @@
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
 import modelcc
+from modelcc.cli.inputs import Input
 from modelcc.cli.language import bundled, find_parser
 from modelcc.cli.results import PICTURES, Format, Result, ranked, written
 from modelcc.languages import BUNDLED
 from modelcc.languages.treebank import Tree
 
+if TYPE_CHECKING:
+    from modelcc.languages.language import Language
+
 _READINGS_ON_A_PAGE = 10
-
-
-class Input(NamedTuple):
-    """A file, one line of it, or one sentence of a treebank."""
-
-    content: str | Tree
-    path: str | None = None
-    line: int = 1
-
-    def size(self) -> int:
-        return len(self.content) if isinstance(self.content, str) else 6 * len(self.content.tokens)
 
 
 class Output(NamedTuple):
@@ -47,23 +40,26 @@ class Job:
         return Job, attrs.astuple(self, recurse=False)
 
     @cached_property
-    def reader(self) -> Any:
-        """A parser, or a bundled language."""
-        if self.language in BUNDLED:
-            return bundled(self.language, self.model)
+    def _parser(self) -> modelcc.Parser[Any]:
         return find_parser(self.language, self.weights)
+
+    @cached_property
+    def _bundled(self) -> "Language":
+        return bundled(self.language, self.model)
+
+    def load(self) -> object:
+        """Finds the language now, which the first input would do otherwise."""
+        return self._bundled if self.language in BUNDLED else self._parser
 
     def __call__(self, given: Input) -> Output:
         results: list[str] = []
         try:
             results.extend(written(result, self.format) for result in self._results(given.content))
         except modelcc.LimitError as error:
-            place = f"{given.path or 'line '}{':' * bool(given.path)}{given.line}: "
-            return Output(results, [f"{place if self.lines or given.path else ''}{error}"])
-        except modelcc.ParseError as error:
-            return Output(
-                results, [_placed(e, given) for e in self._all_errors(error, given.content)]
-            )
+            return Output(results, [f"{self._place(given)}{error}"])
+        except modelcc.ParseError as first:
+            errors = self._all_errors(first, given.content)
+            return Output(results, [_placed(error, given) for error in errors])
         return Output(results, [])
 
     def _results(self, content: str | Tree) -> Iterator[Result]:
@@ -73,27 +69,45 @@ class Job:
         return self._read(content, self.top or (1 if self.format in PICTURES else None))
 
     def _read(self, content: str | Tree, top: int | None) -> Iterator[Result]:
-        if self.language in BUNDLED:
-            from modelcc.cli import natural  # It brings NumPy, which other models do without.
-
-            if not isinstance(content, str):
-                return natural.of_words(self.reader, content, top)
-            if self.lines:
-                return natural.of_line(self.reader, content, 0, len(content), top)
-            return natural.of_passage(self.reader, content, top)
+        """With `top`, readings from a forest; without, only the best root, which costs less."""
+        if self.language in BUNDLED or not isinstance(content, str):
+            return self._read_natural(content, top)
+        if top is None:
+            return iter([Result([self._parser.parse(content)])])
         if self.top is None and self.format is not Format.HTML:
-            root = self.reader.parse(content)  # It is also what refuses to guess.
-            if top is None:
-                return iter([Result([root])])
-        return ranked(self.reader.parse_all(content), top or 1)
+            return iter([self._drawn(content)])
+        return ranked(self._parser.parse_all(content), top)
 
-    def _all_errors(self, first: modelcc.ParseError, content: Any) -> list[modelcc.ParseError]:
-        if self.language in BUNDLED or isinstance(first, modelcc.AmbiguityError):
+    def _read_natural(self, content: str | Tree, top: int | None) -> Iterator[Result]:
+        from modelcc.cli import natural  # It brings NumPy, which other models do without.
+
+        if not isinstance(content, str):
+            return natural.of_words(self._bundled, content, top)
+        if self.lines:
+            return natural.of_line(self._bundled, content, 0, len(content), top)
+        return natural.of_passage(self._bundled, content, top)
+
+    def _drawn(self, text: str) -> Result:
+        """The forest has the factors, but `parse` decides: it refuses ties, or has Lark's rules."""
+        root, best = self._parser.parse(text), self._parser.parse_all(text).best()
+        is_other = isinstance(root, modelcc.Tree | modelcc.Token) and best.root != root
+        return Result([root], reading=None if is_other else best)
+
+    def _all_errors(
+        self, first: modelcc.ParseError, content: str | Tree
+    ) -> list[modelcc.ParseError]:
+        is_final = self.language in BUNDLED or isinstance(first, modelcc.AmbiguityError)
+        if is_final or not isinstance(content, str):
             return [first]
         try:
-            return self.reader.recover(content).errors or [first]
+            return self._parser.recover(content).errors or [first]
         except modelcc.LimitError:
             return [first]
+
+    def _place(self, given: Input) -> str:
+        if given.path:
+            return f"{given.path}:{given.line}: "
+        return f"line {given.line}: " if self.lines else ""
 
 
 def _placed(error: modelcc.ParseError, given: Input) -> str:

@@ -34,22 +34,16 @@ def find_parser(name: str, weights: Path | None = None) -> modelcc.Parser[Any]:
     if name in BUNDLED:
         refuse_weights(name, weights)
         return bundled(name).parser()
-    if name.lower().endswith((".lark", ".cfg", ".pcfg")):
-        return _load(name, weights)
-    location, _, attribute = name.rpartition(":")
-    if not location or not attribute.isidentifier():
-        fail(f"{name!r} is not a language; give {HELP}")
     try:
-        module = _import(location)
-        if not hasattr(module, attribute):
-            fail(f"{location} has nothing called {attribute}")
-        found = getattr(module, attribute)
+        if name.lower().endswith((".lark", ".cfg", ".pcfg")):
+            return modelcc.load(name, weights=weights)
+        found = _find(name)
         if not isinstance(found, modelcc.Parser):
             return modelcc.generate(found, weights=weights)
         return found.with_weights(weights) if weights else found
     except OSError as error:
-        fail(f"cannot read {weights}: {error.strerror}")
-    except modelcc.ModelError as error:
+        fail(f"cannot read {error.filename or name}: {error.strerror}")
+    except modelcc.Error as error:
         fail(error)
 
 
@@ -58,13 +52,14 @@ def refuse_weights(name: str, weights: Path | None) -> None:
         fail(f"--weights is not for a bundled language; give {name} other files with --model")
 
 
-def _load(path: str, weights: Path | None) -> modelcc.Parser[Any]:
-    try:
-        return modelcc.load(path, weights=weights)
-    except OSError as error:
-        fail(f"cannot read {error.filename or path}: {error.strerror}")
-    except (modelcc.ModelError, modelcc.LimitError) as error:
-        fail(error)
+def _find(name: str) -> Any:
+    location, _, attribute = name.rpartition(":")
+    if not location or not attribute.isidentifier():
+        fail(f"{name!r} is not a language; give {HELP}")
+    module = _import(location)
+    if not hasattr(module, attribute):
+        fail(f"{location} has nothing called {attribute}")
+    return getattr(module, attribute)
 
 
 def _import(location: str) -> ModuleType:
@@ -83,10 +78,18 @@ def _import(location: str) -> ModuleType:
 
 
 def _run_file(path: Path) -> ModuleType:
-    # A model in a file called json.py must not take the place of the standard module.
-    name = f"_modelcc_model_{path.stem}" if path.stem in sys.stdlib_module_names else path.stem
+    name = path.stem if _owns_its_name(path) else f"_modelcc_model_{path.stem}"
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None and spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return module
+
+
+def _owns_its_name(path: Path) -> bool:
+    """A model in json.py or railroad.py must not take the place of the module of that name."""
+    if not path.stem.isidentifier() or path.stem == "__main__":
+        return False
+    spec = importlib.util.find_spec(path.stem)
+    origin = spec.origin if spec else None
+    return origin is not None and Path(origin).resolve() == path.resolve()

@@ -36,9 +36,6 @@ class Result(NamedTuple):
     top: int = 0
 
 
-_FORMATTERS = {Format.TREE: modelcc.format_tree, Format.JSON: modelcc.format_json}
-
-
 def ranked(
     forest: modelcc.Forest[Any], top: int, tree: Callable[[list[Any]], Tree] | None = None
 ) -> Iterator[Result]:
@@ -59,25 +56,31 @@ def ranked(
 
 def numbered(text: str, format: Format, number: int) -> str:
     """Only the process that prints knows a result's number."""
-    return (
-        text.replace("sent_id = 0", f"sent_id = {number}", 1) if format is Format.CONLLU else text
-    )
+    if format is not Format.CONLLU:
+        return text
+    return text.replace("sent_id = 0", f"sent_id = {number}", 1)
 
 
 def written(result: Result, format: Format) -> str:
     roots, tree, scores, reading, forest, top = result
-    if format is Format.HTML:
-        return str(forest.to_html(top))
-    if format in PICTURES:
-        return str(reading.to_dot() if format is Format.DOT else reading.to_svg())
-    if format is Format.CONLLU:
-        assert tree is not None
-        return format_conllu(tree(roots), [("sent_id", 0), *(scores or {}).items()])
-    root = "\n".join(map(_FORMATTERS[format], roots))
-    if scores is None:
-        return root
-    if format is Format.JSON:
-        return f'{json.dumps(scores)[:-1]}, "root": {root}}}'
+    match format:
+        case Format.HTML:
+            return str(forest.to_html(top))
+        case Format.DOT:
+            return str(reading.to_dot()) if reading else modelcc.format_dot(roots)
+        case Format.SVG:
+            return str(reading.to_svg()) if reading else modelcc.format_svg(roots)
+        case Format.CONLLU:
+            assert tree is not None
+            return format_conllu(tree(roots), [("sent_id", 0), *(scores or {}).items()])
+        case Format.JSON:
+            text = "\n".join(map(modelcc.format_json, roots))
+            return text if scores is None else f'{json.dumps(scores)[:-1]}, "root": {text}}}'
+    text = modelcc.format_tree(roots)
+    return text if scores is None else f"{_heading(scores)}\n{text}"
+
+
+def _heading(scores: dict[str, Any]) -> str:
     share = "" if scores["confidence"] is None else f", confidence {scores['confidence']:.3g}"
     chance = f"probability {scores['probability']:.4g} (log {scores['log_probability']:.2f})"
-    return f"# {scores['rank']}: {chance}{share}\n{root}"
+    return f"# {scores['rank']}: {chance}{share}"

@@ -1,14 +1,10 @@
-"""Where `modelcc parse` does its work, and how it shows its progress."""
+"""Where `modelcc parse` does its work."""
 
-import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import TypeVar
 
 from modelcc.cli.failures import fail
-
-T = TypeVar("T")
 
 
 @contextmanager
@@ -31,18 +27,3 @@ def executor_for(jobs: int, scheduler: str | None) -> Iterator[Executor | None]:
             yield pool
     else:
         yield None
-
-
-def with_progress(outputs: Iterator[T], total: int | None) -> Iterator[T]:
-    """A bar on a terminal, unless the results go there too, where they show the progress."""
-    if not sys.stderr.isatty() or sys.stdout.isatty() or total == 1:
-        yield from outputs
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=Console(stderr=True), redirect_stdout=False, transient=True
-    ) as bar:
-        yield from bar.track(outputs, total, description="Parsing")
