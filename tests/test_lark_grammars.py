@@ -150,6 +150,52 @@ def test_what_cannot_be_honoured_is_named(load, grammar, message):
         load(grammar)
 
 
+@pytest.mark.parametrize(
+    ("grammar", "place", "problem"),
+    [
+        ('// a\nstart: "a" a', ":2:12", "Rule 'a' used but not defined"),
+        ('start: b\nb: "b"\nb.2: "c"', ":3:1", "Rule 'b' defined more than once"),
+        ('start: A\nA: b\nb: "b"', ":2:1", "Rules aren't allowed inside terminals"),
+        ('start: A\nA: "a" B', ":2:8", "Terminal used but not defined: B"),
+        ("start: A\nA:", ":2:1", "Terminals cannot be empty"),
+        ('start: "a"\n%extend b: "b"', ":2:9", "Can't extend rule b"),
+        ('start: "a" ""', ":1:12", "Empty terminals are not allowed"),
+        ("start: /a\nb: c/", ":1:8", "You can only use newlines in regular expressions"),
+        ('start: "a" "\\xZZ"', ":1:12", "has a bad escape"),
+        ('start: "ab".."c"', ":1:8", '"ab".."c" is no range'),
+        ('start: "a" /\x1b(/', ":1:12", r"the terminal /\x1b(/ is no regex"),
+        ("start: b\n%declare b", ":1:8", "%declare is for terminals, and b is a rule"),
+        ('start: "a" t?\nt{x}: x', ":2:1", "the template t is used without arguments"),
+        ('start: a+\na.1: "a"?', ":1:1", "a repetition in start can derive itself"),
+        (f'start.{"9" * 400}: "a"', ":1:1", "the priority of start is too far from 0"),
+        ("start: " + '"a"? ' * 30, ":1:1", "Lark would multiply start out to over"),
+        ('start: (("a" | "b")~40)*', ":1:1", "Lark would multiply start out to over"),
+        ("start: A\nA: Z\n%declare Z", "", "Lark's loader fails with AssertionError"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_errors_give_their_place(load, grammar, place, problem):
+    with pytest.raises(modelcc.ModelError) as caught:
+        load(grammar)
+    assert caught.value.where.endswith("g.lark" + place)
+    assert problem in caught.value.problem
+
+
+@pytest.mark.parametrize(
+    ("imported", "message"),
+    [
+        (b'\n\na: "a" (', "other.lark:3:9: Expecting a value"),
+        (b"%import .main.start\na: start", "its imports go round in a circle"),
+        (b'a: "\xe9"', "main.lark: a file that it imports is not UTF-8"),
+    ],
+)
+def test_a_fault_in_an_import_is_told_from_one_in_the_file(tmp_path, imported, message):
+    (tmp_path / "other.lark").write_bytes(imported)
+    (tmp_path / "main.lark").write_text("start: a\n%import .other.a")
+    with pytest.raises(modelcc.ModelError, match=message):
+        modelcc.load(tmp_path / "main.lark")
+
+
 def test_larks_own_grammar_reads_grammars():
     parser, oracle = modelcc.load(SHIPPED / "lark.lark"), lark.Lark.open(SHIPPED / "lark.lark")
     text = 'start: a "b"* -> c // Why.\n  | [D]\n%ignore " "\n'

@@ -12,7 +12,8 @@ from typing import Any
 
 import attrs
 
-from modelcc.errors import ModelError
+from modelcc.formats.lark_errors import LarkFile
+from modelcc.formats.lark_priorities import check_priorities
 from modelcc.formats.lark_syntax import LarkRules
 from modelcc.formats.productions import (
     CHILD,
@@ -25,7 +26,6 @@ from modelcc.formats.productions import (
     start_edges,
     tree_blueprint,
 )
-from modelcc.grammar.automata import reachable
 from modelcc.grammar.data import (
     FINAL,
     NO_SLOT,
@@ -47,6 +47,7 @@ from modelcc.model import labelled
 from modelcc.model.records import Definition, Token
 
 _NO_SKIPPING = 1
+_IGNORING = FINAL + 1  # The state after a piece of ignored text.
 _ROOT, _PLACEHOLDER = "<root>", "<placeholder>"
 
 
@@ -58,14 +59,14 @@ class Placeholder:
         return None
 
 
-def compile_rules(lark: LarkRules, text: str, path: str, start: str) -> Grammar:
+def compile_rules(lark: LarkRules, file: LarkFile, start: str) -> Grammar:
     productions = [_production(rule, lark) for rule in lark.rules]
     nullable = deriving(productions)
-    _check_priorities(productions, nullable, path)
+    check_priorities(productions, nullable, file)
     compiler = _Compiler(lark, productions, nullable)
     rules = pruned(compiler.rules(start))
     if not rules[0].edges:
-        raise ModelError(path, f"{start} derives no text", "give it an alternative that ends")
+        raise file.error(start, f"{start} derives no text", "give it an alternative that ends")
     skipping = Skipping(tuple(lark.regexes[name] for name in lark.ignored))
     return Grammar(
         rules=rules,
@@ -74,7 +75,7 @@ def compile_rules(lark: LarkRules, text: str, path: str, start: str) -> Grammar:
         elements=tuple(compiler.elements.values),
         tails=(),
         probabilities={},
-        source=GrammarFile(start, (), text, any(found.priority for found in productions)),
+        source=GrammarFile(start, (), file.text, any(found.priority for found in productions)),
     )
 
 
@@ -86,37 +87,22 @@ def _production(rule: Any, lark: LarkRules) -> Production:
     return Production(str(rule.origin.name), symbols, rule.order, priority)
 
 
-def _check_priorities(productions: list[Production], nullable: set[str], path: str) -> None:
-    """Going round a cycle must not raise a reading's priority, or none would be the best."""
-    if not (raised := [found for found in productions if found.priority > 0]):
-        return
-    number: Numbering[str] = Numbering()
-    units = [(found, symbol) for found in productions for symbol in _alone(found, nullable)]
-    arcs = [(number(found.name), number(symbol)) for found, symbol in units]
-    gaining = {number(found.name) for found in raised if nullable.issuperset(found.symbols)}
-    for found, symbol in units:
-        others = list(found.symbols)
-        others.remove(symbol)
-        gains = found.priority > 0 or (
-            gaining and any(gaining & reachable(number(other), arcs) for other in others)
-        )
-        if gains and number(found.name) in reachable(number(symbol), arcs):
-            problem = f"{found.name} can derive itself, and gain priority each time that it does"
-            raise ModelError(path, problem, "remove the cycle or the priority")
-
-
-def _alone(production: Production, nullable: set[str]) -> list[str]:
-    """The symbols that can take all of a production's text."""
-    solid = [symbol for symbol in production.symbols if symbol not in nullable]
-    return [] if len(solid) > 1 else solid or list(production.symbols)
-
-
-def _first_columns(regex: re.Pattern[str]) -> set[int]:
+def _first_columns(lark: LarkRules, name: str) -> set[int]:
+    """Those of the regex tables. A string's first character is enough, and its table is cached."""
+    pattern, regex = lark.terminals[name].pattern, lark.regexes[name]
+    if _is_plain_string(pattern):
+        regex = re.compile(re.escape(pattern.value[0]))
     return {column for column, state in enumerate(table_for(regex).rows[1]) if state}
 
 
+def _is_plain_string(pattern: Any) -> bool:
+    return bool(pattern.type == "str" and not pattern.flags)
+
+
 def _exposed(lark: LarkRules, productions: list[Production], nullable: set[str]) -> set[str]:
-    ignored = {column for name in lark.ignored for column in _first_columns(lark.regexes[name])}
+    if not lark.ignored:
+        return set()
+    ignored = {column for name in lark.ignored for column in _first_columns(lark, name)}
     leads: dict[str, list[str]] = {}
     for production in productions:
         for symbol in production.symbols:
@@ -124,9 +110,7 @@ def _exposed(lark: LarkRules, productions: list[Production], nullable: set[str])
             if symbol not in nullable:
                 break
     used = {symbol for production in productions for symbol in production.symbols}
-    found = [
-        name for name in used & set(lark.regexes) if ignored & _first_columns(lark.regexes[name])
-    ]
+    found = [name for name in used & set(lark.regexes) if ignored & _first_columns(lark, name)]
     for symbol in found:
         found += leads.pop(symbol, ())
     return set(found)
@@ -139,9 +123,8 @@ class _Compiler:
         self.terminals: Numbering[Terminal] = Numbering()
         self.terminals(EndOfInput())
         self.elements: Numbering[Blueprint] = Numbering()
-        self._rules: Numbering[str | Read] = (
-            Numbering()
-        )  # A `Read` stands for it after ignored text.
+        # A rule is known by its name, or is the one that does a `Read` after ignored text.
+        self._rules: Numbering[str | Read] = Numbering()
         self._rules("")
 
     def rules(self, start: str) -> list[Rule]:
@@ -201,11 +184,11 @@ class _Compiler:
         return Read(Step.RULE, rule, _NO_SKIPPING, slot, empty=read.empty)
 
     def _after_ignored(self, read: Read) -> tuple[Edge, ...]:
+        ignored = [self._terminal(name) for name in dict.fromkeys(self._lark.ignored)]
         edges = []
-        for source in (START, 2):
+        for source in (START, _IGNORING):
             edges.append(Edge(source, FINAL, *read[:2], _NO_SKIPPING, read.slot, read.value))
-            for name in dict.fromkeys(self._lark.ignored):
-                edges.append(Edge(source, 2, Step.TOKEN, self._terminal(name), _NO_SKIPPING))
+            edges += [Edge(source, _IGNORING, Step.TOKEN, piece, _NO_SKIPPING) for piece in ignored]
         return tuple(edges)
 
     def _read(self, name: str, is_dropped: bool) -> Read:
@@ -221,7 +204,7 @@ class _Compiler:
     def _terminal(self, name: str) -> int:
         definition = self._lark.terminals[name]
         pattern = definition.pattern
-        if pattern.type == "str" and not pattern.flags:
+        if _is_plain_string(pattern):
             return self.terminals(Literal(pattern.value, (pattern.value,), False), key=name)
         shown = str(definition.user_repr()) if name.startswith("__") else name
         token = Token(shown, self._lark.regexes[name], partial(labelled.Token, name))
