@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from modelcc.errors import ModelError, quoted
 from modelcc.formats.productions import Production
+from modelcc.text import LINE_END
 
 _PIECE = re.compile(r"""[\w/][\w/^<>-]*|"[^"]*"|'[^']*'|->|\[[^\]]*\]|\#.*|%\s*\w*|\S""")
 _NAME = re.compile(r"[\w/]")
@@ -67,7 +68,7 @@ def read_listing(text: str, path: str, is_weighted: bool, start: str | None) -> 
 
 def _statements(text: str, path: str) -> Iterator[_Statement]:
     statement = _Statement(path, [], [])
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    for number, line in enumerate(LINE_END.split(text), 1):
         pieces = _PIECE.findall(line)
         if pieces and pieces[-1][0] == "#":
             pieces.pop()

@@ -23,9 +23,12 @@ def as_rules(
 ) -> tuple[Alternatives, dict[str, Alternatives]]:
     """The alternatives from `START`, and a rule for each state that had to stay."""
     graph = _Graph(arcs)
-    while any([graph.eliminate(state) for state in sorted(graph.leaving) if state > FINAL]):  # noqa: C419
-        pass
-    names = {state: new_name() for state in sorted(graph.leaving) if state > FINAL}
+    has_changed = True
+    while has_changed:
+        has_changed = False
+        for state in graph.inner_states():
+            has_changed |= graph.eliminate(state)
+    names = {state: new_name() for state in graph.inner_states()}
     rules = {name: graph.alternatives(state, names) for state, name in names.items()}
     return graph.alternatives(START, names), rules
 
@@ -45,43 +48,46 @@ def _group(alternatives: Alternatives, suffix: str = "") -> str:
 
 class _Graph:
     def __init__(self, arcs: Iterable[Arc]) -> None:
-        self.leaving: dict[int, dict[int, Alternatives]] = defaultdict(dict)
+        self._leaving: dict[int, dict[int, Alternatives]] = defaultdict(dict)
         self._entering: dict[int, set[int]] = defaultdict(set)
         for arc in arcs:
             self._add(*arc)
 
     def _add(self, source: int, target: int, text: str) -> None:
         self._entering[target].add(source)
-        if text not in (texts := self.leaving[source].setdefault(target, [])):
+        if text not in (texts := self._leaving[source].setdefault(target, [])):
             texts.append(text)
+
+    def inner_states(self) -> list[int]:
+        return [state for state in sorted(self._leaving) if state > FINAL]
 
     def eliminate(self, state: int) -> bool:
         """Bypasses a state, unless that would make too many or too long alternatives."""
         sources = sorted(self._entering[state] - {state})
-        targets = {t: texts for t, texts in self.leaving[state].items() if t != state}
+        targets = {t: texts for t, texts in self._leaving[state].items() if t != state}
         if len(sources) * len(targets) > len(sources) + len(targets):
             return False
-        loop = _group(self.leaving[state].get(state, []), "*")
+        loop = _group(self._leaving[state].get(state, []), "*")
         bypasses = [
-            Arc(source, target, _joined(_group(self.leaving[source][state]), loop, _group(texts)))
+            Arc(source, target, _joined(_group(self._leaving[source][state]), loop, _group(texts)))
             for source in sources
             for target, texts in targets.items()
         ]
         if any(len(arc.text) > _LONGEST for arc in bypasses):
             return False
         for source in sources:
-            del self.leaving[source][state]
-        for target in self.leaving.pop(state):
+            del self._leaving[source][state]
+        for target in self._leaving.pop(state):
             self._entering[target].discard(state)
         for arc in bypasses:
             self._add(*arc)
         return True
 
     def alternatives(self, state: int, names: dict[int, str]) -> Alternatives:
-        loop = _group(self.leaving[state].get(state, []), "*")
+        loop = _group(self._leaving[state].get(state, []), "*")
         return [
             _joined(loop, text, names.get(target, ""))
-            for target, texts in self.leaving[state].items()
+            for target, texts in self._leaving[state].items()
             if target != state
             for text in (texts if target == FINAL else [_group(texts)])
         ]

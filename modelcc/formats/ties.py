@@ -5,16 +5,19 @@ on the links of the finished forest instead.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from modelcc.engine.parse import Parse
 from modelcc.errors import AmbiguityError
 from modelcc.forest.store import Store
+from modelcc.formats.productions import Production
 from modelcc.model.element import span
 from modelcc.model.labelled import Tree
 from modelcc.text import printable, shorten
 
 _Way = tuple[int, int, int, int]  # A link, its edge, its predecessor and its child.
+
+_NO_PRODUCTION = Production("", ())
 
 _DEEPEST_SKETCH = 4
 _WIDEST_SKETCH = 200
@@ -27,7 +30,7 @@ def rank_by_priority(parse: Parse) -> None:
     stack, seen = [parse.root], {0, parse.root}
     while stack:
         ways = store.ways(node := stack.pop())
-        priorities = [_production(store, way, "priority") for way in ways]
+        priorities = [_production(store, way).priority for way in ways]
         if any(priorities):
             _add_costs(store, node, [-priority for priority in priorities])
         parts = {part for way in ways for part in way[2:]} - seen
@@ -37,9 +40,10 @@ def rank_by_priority(parse: Parse) -> None:
     _add_costs(store, parse.root, [-store.node(parse.root)[2]] * len(store.ways(parse.root)))
 
 
-def _production(store: Store, way: _Way, attribute: str) -> int:
+def _production(store: Store, way: _Way) -> Production:
+    """Only one of a production's edges carries it."""
     parameters = store.tables.records[way[1]].parameters
-    return int(getattr(parameters[0], attribute)) if parameters else 0
+    return cast(Production, parameters[0]) if parameters else _NO_PRODUCTION
 
 
 def _add_costs(store: Store, node: int, costs: Sequence[float]) -> None:
@@ -75,13 +79,13 @@ def _first_way(store: Store, node: int, above: set[int]) -> _Way | None:
         best = min(_cost(store, way) for way in ways)
         ways = [way for way in ways if _cost(store, way) == best]
         ways = [way for way in ways if way[3] != node and way[3] not in above]
-        ways.sort(key=lambda way: (_production(store, way, "order"), -_split(store, way)))
+        ways.sort(key=lambda way: (_production(store, way).order, -_split(store, way)))
     return ways[0] if ways else None
 
 
 def _cost(store: Store, way: _Way) -> float:
     """A whole number, so sums of these compare exactly."""
-    return store.node(way[2])[2] + store.node(way[3])[2] - _production(store, way, "priority")
+    return store.node(way[2])[2] + store.node(way[3])[2] - _production(store, way).priority
 
 
 def _split(store: Store, way: _Way) -> int:
@@ -91,14 +95,22 @@ def _split(store: Store, way: _Way) -> int:
 
 def labelled_tie(one: Tree, other: Tree) -> AmbiguityError:
     """The error for two trees, at the smallest subtree that holds their first difference."""
-    while [*map(_outline, one.children)] == [*map(_outline, other.children)]:
-        pairs = [(a, b) for a, b in zip(one.children, other.children, strict=True) if a != b]
-        if not pairs:
-            break
-        one, other = pairs[0]
+    one, other = _first_difference(one, other)
     readings = [printable(shorten(_sketch(tree, 0), _WIDEST_SKETCH)) for tree in (one, other)]
     hint = "Call parse_all (or give --top) for the readings, or rank them in a .pcfg file."
     return AmbiguityError(span(one), readings, hint)
+
+
+def _first_difference(*roots: Tree) -> tuple[Tree, ...]:
+    """The first two subtrees whose children differ. `!=` at each level would be quadratic."""
+    stack = [roots]
+    while stack:
+        one, other = stack.pop()
+        if [*map(_outline, one.children)] != [*map(_outline, other.children)]:
+            return one, other
+        pairs = zip(reversed(one.children), reversed(other.children), strict=True)
+        stack += [pair for pair in pairs if isinstance(pair[0], Tree)]
+    return roots
 
 
 def _outline(child: Any) -> object:
