@@ -146,6 +146,17 @@ def test_a_tie_is_worded_in_labels(load):
     assert sorted(caught.value.readings) == ["(E (A a))", "(E (B a))"]
 
 
+def test_a_tie_is_found_at_the_bottom_of_a_deep_tree(load):
+    with pytest.raises(modelcc.AmbiguityError) as caught:
+        load("S -> X S | A | B\nX -> 'x'\nA -> 'a'\nB -> 'a'").parse("x " * 5000 + "a")
+    assert sorted(caught.value.readings) == ["(S (A a))", "(S (B a))"]
+
+
+def test_a_fitted_grammar_prints_though_a_production_derives_nothing(load):
+    fitted = load("S -> 'a' | 'b' | X").fit(["a", "a", "a", "b"], smoothing=0)
+    assert str(fitted.grammar) == "S = 'a' (* 0.75 *) | 'b' (* 0.25 *) | X ;"
+
+
 def test_explain_names_each_production():
     reading = modelcc.load(GRAMMARS / "telescope.pcfg").parse_all("I saw a man").best()
     assert (0.5, "NP -> Det N") in [factor[:2] for factor in reading.explain()]

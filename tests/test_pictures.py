@@ -116,6 +116,13 @@ def test_a_railroad_diagram_reads_in_the_order_of_the_text():
     assert found[-6:] == ["Power", "Expression", "base", "^", "Expression", "exponent"]
 
 
+def test_a_member_that_no_hook_reads_is_still_syntax():
+    class Item(Element):
+        count: Annotated[int, modelcc.unread]
+
+    assert "count" in texts(modelcc.generate(Item).grammar.to_railroad())
+
+
 def test_grammar_files_are_drawn(tmp_path):
     path = tmp_path / "g.lark"
     path.write_text('start: pair{A}~2..3 ["<b>"]\npair{x}: x x\nA: "a".."f"\n%extend start: /z/\n')

@@ -8,6 +8,7 @@ from modelcc.formats.productions import GrammarFile
 from modelcc.model import records
 from modelcc.model.annotations import LineEnd, Part, optional
 from modelcc.model.records import Collection, Definition, Member, Model, Shape, Token
+from modelcc.render.remarks import may_be_left_out, remarks, takes_text, token_text
 
 _WIDTH = 100
 
@@ -15,10 +16,10 @@ _WIDTH = 100
 def productions_as_ebnf(source: GrammarFile, probabilities: Mapping[Any, float]) -> str:
     rules: dict[str, list[str]] = {source.start: []}
     for production in source.productions:
-        weight = f" (* {probabilities[production]:g} *)" if probabilities else ""
-        rules.setdefault(production.name, []).append(
-            (" ".join(production.symbols) or "()") + weight
-        )
+        body = " ".join(production.symbols) or "()"
+        if production in probabilities:  # `fit` gives none to those that derive no text.
+            body += f" (* {probabilities[production]:g} *)"
+        rules.setdefault(production.name, []).append(body)
     return "\n".join(_rule(name, alternatives) for name, alternatives in rules.items())
 
 
@@ -26,11 +27,11 @@ def model_as_ebnf(model: Model) -> str:
     return "\n".join(_Writer(model).rules())
 
 
-def _rule(name: str, alternatives: Sequence[str], remarks: Iterable[str] = ()) -> str:
+def _rule(name: str, alternatives: Sequence[str], notes: Iterable[str] = ()) -> str:
     line = f"{name} = {' | '.join(alternatives)} ;"
     if len(line) > _WIDTH:
         line = f"{name} = " + f"\n{' ' * len(name)} | ".join(alternatives) + " ;"
-    remark = ", ".join(remarks)
+    remark = ", ".join(notes)
     return f"{line}  (* {remark} *)" if remark else line
 
 
@@ -44,7 +45,7 @@ class _Writer:
         """The root comes first, then the other choices among classes, then the classes."""
         root = self._choice(self._model.root)
         definitions = [found for found in self._model.definitions.values() if not found.is_written]
-        rules = [_rule(d.cls.__name__, [self._body(d)], _remarks(d)) for d in definitions]
+        rules = [_rule(d.cls.__name__, [self._body(d)], remarks(d)) for d in definitions]
         if root not in self._choices and (not definitions or root != definitions[0].cls.__name__):
             yield _rule("start", [root])
         yield from (_rule(name, options) for name, options in self._choices.items())
@@ -59,10 +60,10 @@ class _Writer:
         return _between(definition.prefix, body, definition.suffix) or "()"
 
     def _member(self, member: Member) -> str:
-        if member.reference and member.reference.implicit:
+        if not takes_text(member):
             return ""
         text = self._shape(member.shape, f"{member.name}:")
-        return f"[{text}]" if member.optional and not _is_bare_list(member.shape) else text
+        return f"[{text}]" if may_be_left_out(member) else text
 
     def _shape(self, shape: Shape, label: str) -> str:
         match shape:
@@ -94,10 +95,6 @@ class _Writer:
             return str(cls.__name__)
         written = self._body(self._model.definitions[cls])  # type: ignore[index]
         return f"@{_group([target.__name__ for target in cls.targets])}<{written}>"
-
-
-def _is_bare_list(shape: Shape) -> bool:
-    return isinstance(shape, Collection) and shape.minimum == 0
 
 
 def _group(alternatives: Sequence[str]) -> str:
@@ -132,25 +129,5 @@ def _part(part: Part) -> str:
 
 
 def _token(token: Token) -> str:
-    if token.description:  # The built-in patterns are long, and say less than their names.
-        return f"? {token.description} ?"
-    return _part(token.source) if isinstance(token.source, re.Pattern) else "? matcher ?"
-
-
-def _remarks(definition: Definition) -> Iterator[str]:
-    """What narrows a class's readings, or moves its members, without showing in its rule."""
-    if definition.priority is not None:
-        yield f"priority {definition.priority:g}"
-    if definition.associativity:
-        yield f"associativity {definition.associativity}"
-    if definition.composition:
-        yield f"composition {definition.composition}"
-    if definition.prefer:
-        yield f"preferred to {' and '.join(cls.__name__ for cls in definition.prefer)}"
-    for member in definition.members:
-        if member.position:
-            places = " or ".join(member.position.places)
-            yield f"{member.name} floats {places} {member.position.member}"
-        if member.reference and member.reference.implicit:
-            targets = " or ".join(cls.__name__ for cls in member.reference.targets)
-            yield f"{member.name} refers to a {targets}"
+    is_shown = isinstance(token.source, re.Pattern) and not token.description
+    return token_text(token) if is_shown else f"? {token_text(token)} ?"

@@ -53,7 +53,7 @@ class GrammarView:
 
     def _graph(self) -> Any:
         from modelcc.render.class_diagram import class_diagram
-        from modelcc.render.tracks import rule_graph
+        from modelcc.render.rule_graph import rule_graph
 
         source = self._grammar.source
         is_file = isinstance(source, GrammarFile)

@@ -89,8 +89,10 @@ def _declared(elements: records.Elements) -> list[type]:
 
 def _box(model: Model, cls: type, members: list[Member]) -> str:
     definition = model.definitions.get(cls)
-    color = dot.WHITE if definition is None else dot.YELLOW if definition.is_token else dot.BLUE
-    name = dot.bold(cls.__name__) if definition else f"<i>{dot.escaped(cls.__name__)}</i>"
+    if definition is None:
+        color, name = dot.WHITE, f"<i>{dot.escaped(cls.__name__)}</i>"
+    else:
+        color, name = dot.YELLOW if definition.is_token else dot.BLUE, dot.bold(cls.__name__)
     probability = model.probabilities.get(records.Parameter(cls))
     notes = [] if probability is None else [f"p = {probability:.3g}"]
     notes += _notes(definition) if definition else []
@@ -109,7 +111,10 @@ def _notes(definition: Definition) -> Iterator[str]:
     for shape in shapes if definition.is_token else ():
         if isinstance(shape, records.Token) and (text := token_text(shape)) != "matcher":
             yield text
-    yield from ["scope"] * definition.is_scope + ["free order"] * definition.free_order
+    if definition.is_scope:
+        yield "scope"
+    if definition.free_order:
+        yield "free order"
     yield from remarks(definition)
 
 
@@ -121,7 +126,8 @@ def _member(member: Member, is_key: bool) -> str:
     may_lack = member.optional or (member.reference and member.reference.may_be_none)
     is_list = isinstance(records.undelimited(member.shape), records.Collection)
     bounds = " [0..1]" if may_lack and not is_list else ""
-    return f"{member.name}: {kind}{bounds}" + " {key}" * is_key + " {ref}" * bool(member.reference)
+    marks = (" {key}" if is_key else "") + (" {ref}" if member.reference else "")
+    return f"{member.name}: {kind}{bounds}{marks}"
 
 
 def _type(shape: Shape) -> str:

@@ -17,7 +17,7 @@ def production_rules(
     ways: dict[str, list[Track]] = {start: []}
     for production in productions:
         items = [
-            tracks.literal(symbol[1:-1]) if symbol[0] in "'\"" else tracks.name(symbol)
+            tracks.literal(symbol[1:-1]) if symbol[0] in "'\"" else tracks.Name(symbol)
             for symbol in production.symbols
         ]
         if production in probabilities:
@@ -51,7 +51,7 @@ def _track(tree: Any, depth: int) -> Track:
         return tracks.comment("...")
     match getattr(tree, "data", None), getattr(tree, "children", ()):
         case None, _:
-            return tracks.name(str(tree.name))
+            return tracks.Name(str(tree.name))
         case "expansions", _:
             return tracks.choice(_each(tree.children, depth))
         case "alias", [way, alias]:

@@ -8,36 +8,37 @@ from modelcc.model import records
 from modelcc.model.annotations import LineEnd, Part, optional
 from modelcc.model.records import Collection, Definition, Member, Model, Shape
 from modelcc.render import tracks
-from modelcc.render.remarks import remarks, token_text
+from modelcc.render.remarks import may_be_left_out, remarks, takes_text, token_text
 from modelcc.render.tracks import Rule, Track
 
 
 def model_rules(model: Model) -> list[Rule]:
     """The root comes first, then the other choices among classes, then the classes."""
-    layer = _Layer(model)
-    root = layer.shape(model.root)
+    builder = _Builder(model)
+    root = builder.shape(model.root)
     definitions = [found for found in model.definitions.values() if not found.is_written]
-    classes = [Rule(d.cls.__name__, layer.body(d), ", ".join(remarks(d))) for d in definitions]
-    choices = [Rule(name, _one_of(options)) for name, options in layer.choices.items()]
+    classes = [Rule(d.cls.__name__, builder.body(d), ", ".join(remarks(d))) for d in definitions]
+    choices = [Rule(name, _one_of(options)) for name, options in builder.choices.items()]
     rules = choices + classes
-    first = [rule for rule in rules if rule.name == getattr(root, "rule", None)]
+    first = [rule for rule in rules if isinstance(root, tracks.Name) and rule.name == root.rule]
     return (first or [Rule("start", root)]) + [rule for rule in rules if rule not in first]
 
 
 def _one_of(classes: Sequence[type]) -> Track:
-    return tracks.choice([tracks.name(cls.__name__) for cls in classes])
+    return tracks.choice([tracks.Name(cls.__name__) for cls in classes])
 
 
-class _Layer:
+class _Builder:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._taken = {cls.__name__ for cls in model.definitions}
         self.choices: dict[str, list[type]] = {}
 
     def body(self, definition: Definition) -> Track:
-        read = [m for m in definition.members if not (m.reference and m.reference.implicit)]
         is_bare = definition.is_token or definition.is_written
-        members = [self._member(member, is_bare) for member in read if member.is_read]
+        members = [
+            self._member(member, is_bare) for member in definition.members if takes_text(member)
+        ]
         if definition.token:
             members = [self.shape(definition.token)]
         if definition.free_order and len(members) > 1:
@@ -46,8 +47,7 @@ class _Layer:
 
     def _member(self, member: Member, is_bare: bool) -> Track:
         track = self.shape(member.shape, "" if is_bare else member.name)
-        may_be_empty = isinstance(member.shape, Collection) and not member.shape.minimum
-        return tracks.optional(track) if member.optional and not may_be_empty else track
+        return tracks.optional(track) if may_be_left_out(member) else track
 
     def shape(self, shape: Shape, label: str = "") -> Track:
         """The label goes around what the member holds, and leaves its delimiters outside."""
@@ -76,13 +76,13 @@ class _Layer:
             below = [cls for cls in left if isinstance(cls, type) and issubclass(cls, base)]
             is_free = below and base.__name__ not in self._taken
             if is_free and self.choices.setdefault(base.__name__, below) == below:
-                named.append(tracks.name(base.__name__))
+                named.append(tracks.Name(base.__name__))
                 covered.update(below)
         return tracks.choice(named + [self._option(cls) for cls in left if cls not in covered])
 
     def _option(self, cls: Any) -> Track:
         if isinstance(cls, type):
-            return tracks.name(cls.__name__)
+            return tracks.Name(cls.__name__)
         written = self.body(self._model.definitions[cls])
         return written if cls.is_part else tracks.group(written, f"names a {cls.__name__}")
 

@@ -35,22 +35,36 @@ class Rule(NamedTuple):
     remark: str = ""
 
 
+class Name(railroad.NonTerminal):  # type: ignore[misc]
+    """A box that stands for a rule."""
+
+    def __init__(self, rule: str) -> None:
+        super().__init__(_label(rule))
+        self.rule = rule
+        _fitted(self)
+
+
+def names_in(track: Track) -> list[str]:
+    """The rules that it uses, each once."""
+    items: list[Track] = []
+    track.walk(items.append)
+    return list(dict.fromkeys(item.rule for item in items if isinstance(item, Name)))
+
+
 def literal(text: str) -> Track:
-    return _fitted(railroad.Terminal(printable(shorten(text))))
+    return _fitted(railroad.Terminal(_label(text)))
 
 
 def pattern(text: str) -> Track:
-    return _fitted(railroad.Terminal(printable(shorten(text)), cls="pattern"))
-
-
-def name(text: str) -> Track:
-    track = _fitted(railroad.NonTerminal(printable(shorten(text))))
-    track.rule = text
-    return track
+    return _fitted(railroad.Terminal(_label(text), cls="pattern"))
 
 
 def comment(text: str) -> Track:
-    return railroad.Comment(printable(shorten(text)))
+    return railroad.Comment(_label(text))
+
+
+def _label(text: str) -> str:
+    return printable(shorten(text))
 
 
 def _fitted(box: Track) -> Track:
@@ -112,17 +126,3 @@ def sheet(rules: Iterable[Rule]) -> str:
         f'height="{top:.0f}" viewBox="0 0 {width:.0f} {top:.0f}"><style>{_STYLE}</style>'
         f'<rect width="100%" height="100%" fill="white"/>{body}</svg>\n'
     )
-
-
-def rule_graph(rules: Sequence[Rule]) -> dot.Graph:
-    """Which rule uses which. It stands in for the class diagram of a grammar without classes."""
-    graph = dot.new_graph(rankdir="LR", nodesep="0.2")
-    numbers = {rule.name: str(number) for number, rule in enumerate(rules)}
-    for rule in rules:
-        items: list[Track] = []
-        rule.track.walk(items.append)
-        used = dict.fromkeys(item.rule for item in items if getattr(item, "rule", "") in numbers)
-        fill = dot.BLUE if used else dot.YELLOW
-        graph.node(numbers[rule.name], dot.label([dot.bold(rule.name)]), fillcolor=fill)
-        graph.edges((numbers[rule.name], numbers[other]) for other in used)
-    return graph
