@@ -133,6 +133,13 @@ def test_grammar_files_are_drawn(tmp_path):
     assert {("S", "VP"), ("PP", "P")} <= named_edges(grammar.to_dot())
 
 
+def test_an_inlined_or_renamed_rule_gives_its_factor_to_the_node_around_it(tmp_path):
+    path = tmp_path / "g.lark"
+    path.write_text('start: "(" n ")" -> group | "x"\n?n: A | B\nA: "a"\nB: "b"')
+    parser = modelcc.load(path).fit(["(a)", "(b)", "x", "x"], smoothing=0)
+    assert boxes(parser.parse_all("(a)").best().to_dot())["0"] == ["group", "a", "p = 0.25"]
+
+
 @needs_dot
 def test_awkward_input_stays_text():
     text = " ".join(AWKWARD)

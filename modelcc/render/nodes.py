@@ -1,6 +1,5 @@
 """A result as a flat list of boxes, which the parse graph and the page both draw."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
@@ -8,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from modelcc.limits import collector_paused
 from modelcc.model.labelled import Token, Tree
 from modelcc.model.tree import is_element, items_of, member_names, neighbours, span_of
 from modelcc.readings.forest import Reading
@@ -32,36 +32,6 @@ class Node:
     factors: list[Factor] = attrs.Factory(list)
 
 
-def probability_text(log_probability: float) -> str:
-    """Three digits, also where the number is too small for a float."""
-    if log_probability > -700 or log_probability == -math.inf:
-        return f"{math.exp(log_probability):.3g}"
-    exponent, fraction = divmod(log_probability / math.log(10), 1)
-    return f"{10**fraction:.3g}e{exponent:.0f}"
-
-
-def factor_text(factor: Factor) -> str:
-    return _number(factor.probability)
-
-
-def _number(value: object) -> str:
-    return f"{value:.3g}" if isinstance(value, int | float) else str(value)
-
-
-def weight_text(node: Node, multiplies: bool) -> str:
-    """A node's own factors: their product, or in another calculus each of them."""
-    if not (multiplies and node.factors):
-        return ", ".join(map(factor_text, node.factors))
-    values = [factor.probability for factor in node.factors]
-    return "p = " + probability_text(sum(math.log(v) if v > 0 else -math.inf for v in values))
-
-
-def score_text(reading: Reading[Any]) -> str:
-    if reading._multiplies():
-        return f"probability {probability_text(reading.log_probability)}"
-    return f"score {_number(reading.score)}"
-
-
 def nodes_of(root: object) -> list[Node]:
     """Parents first, children in the order of the text. A list stands for several roots."""
     return _flattened(items_of(root), {})[0]
@@ -80,6 +50,7 @@ def nodes_of_reading(reading: Reading[Any]) -> list[Node]:
     return nodes
 
 
+@collector_paused()
 def _flattened(roots: list[Any], spans: Mapping[int, Span]) -> tuple[list[Node], dict[int, int]]:
     """The nodes, and their numbers by the identity of their elements."""
     nodes: list[Node] = []
@@ -89,7 +60,8 @@ def _flattened(roots: list[Any], spans: Mapping[int, Span]) -> tuple[list[Node],
     while stack:
         parent, member, value = stack.pop()
         if is_element(value) and numbers.setdefault(id(value), len(nodes)) != len(nodes):
-            links += [(parent, member, value)] * (parent != NO_PARENT)  # Shared, or on a cycle.
+            if parent != NO_PARENT:  # It is shared, or on a cycle.
+                links.append((parent, member, value))
             continue
         number, held = len(nodes), list(_held(value))
         parts = [(number, name, item) for name, item, is_target in held if not is_target]
@@ -107,7 +79,7 @@ def _flattened(roots: list[Any], spans: Mapping[int, Span]) -> tuple[list[Node],
 def _held(value: object) -> Iterable[tuple[str, Any, bool]]:
     if type(value) is not Tree:
         return neighbours(value)
-    return [("", child, False) for child in value.children if not _is_word(value)]
+    return [] if _is_word(value) else [("", child, False) for child in value.children]
 
 
 def _is_word(tree: Tree) -> bool:
@@ -116,6 +88,8 @@ def _is_word(tree: Tree) -> bool:
 
 def _in_text_order(parts: list[tuple[int, str, Any]]) -> list[tuple[int, str, Any]]:
     """Floating members and free order make it differ from the order of the members."""
+    if len(parts) < 2:
+        return parts
     starts = [span.start for *_, item in parts if (span := span_of(item))]
     if len(starts) < len(parts):
         return parts
@@ -127,11 +101,11 @@ def _words(value: object) -> tuple[str, list[str]]:
     if type(value) is Tree:
         return value.label, [str(value.children[0])] if _is_word(value) else []
     if not is_element(value):
-        is_named = isinstance(value, Token) and not value.type.startswith("_")
-        return getattr(value, "type", "") if is_named else "", [_plain(value)]
-    values, span = list(_plain_members(value)), span_of(value)
-    if not member_names(value) and span and span.text:
+        terminal = value.type if isinstance(value, Token) else ""
+        return "" if terminal.startswith("_") else terminal, [_plain(value)]
+    if not member_names(value) and (span := span_of(value)) and span.text:
         return type(value).__name__, [span.text]
+    values = list(_plain_members(value))
     is_alone = len(values) == 1 and all(is_target for *_, is_target in neighbours(value))
     return type(value).__name__, [text if is_alone else f"{name}: {text}" for name, text in values]
 
@@ -149,15 +123,26 @@ def _plain(value: object) -> str:
 
 def _share_by_span(nodes: list[Node], factors: Iterable[Factor]) -> None:
     """Gives each factor to the node of its span that it names, or else to the innermost one."""
-    placed = [(n.span.start, i) for i, n in enumerate(nodes) if n.span and not n.is_outside]
-    placed.sort()
-    named = {(n.label, n.span.start, n.span.end): n for n in nodes if n.span and not n.is_outside}
+    inside = [(node.span, node) for node in nodes if node.span and not node.is_outside]
+    named = {(node.label, span.start, span.end): node for span, node in inside}
+    innermost = {(span.start, span.end): node for span, node in inside}
+    inside.sort(key=_start)
     for factor in factors:
-        start, end = factor.span.start, factor.span.end
-        node = named.get((factor.source.replace(".", " ").partition(" ")[0], start, end))
-        if node is None:
-            before = bisect_right(placed, (start, len(nodes)))
-            node = nodes[placed[before - 1][1] if before else 0]
-            while node.parent != NO_PARENT and not (node.span and node.span.end >= end):
-                node = nodes[node.parent]
-        node.factors.append(factor)
+        label = factor.source.replace(".", " ").partition(" ")[0]
+        place = factor.span.start, factor.span.end
+        owner = named.get((label, *place)) or innermost.get(place)
+        if owner is None:
+            before = bisect_right(inside, factor.span.start, key=_start)
+            owner = _reaching(factor.span.end, inside[before - 1][1] if before else nodes[0], nodes)
+        owner.factors.append(factor)
+
+
+def _start(placed: tuple[Span, Node]) -> int:
+    return placed[0].start
+
+
+def _reaching(end: int, node: Node, nodes: list[Node]) -> Node:
+    """The node or the nearest one above it whose text goes that far, or else the root."""
+    while node.parent != NO_PARENT and not (node.span and node.span.end >= end):
+        node = nodes[node.parent]
+    return node

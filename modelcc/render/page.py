@@ -10,7 +10,8 @@ from typing import Any
 
 from modelcc.errors import DivergenceError, Error, LimitError
 from modelcc.readings.forest import Forest, Reading
-from modelcc.render.nodes import Node, factor_text, nodes_of_reading, score_text, weight_text
+from modelcc.render.nodes import Node, nodes_of_reading
+from modelcc.render.scores import factor_text, score_text, weight_text
 from modelcc.text import LINE_END, Span, printable, shorten
 
 _MOST_NODES = 5_000  # For each reading; a browser crawls on many more.
@@ -51,20 +52,17 @@ def _data(readings: Sequence[Reading[Any]], window: Span) -> dict[str, Any]:
     ends = {end for span in [window, *spans] if span for end in (span.start, span.end)}
     cuts = {offset: number for number, offset in enumerate(sorted(ends))}
     text = window.source.text
-    return {
-        "pieces": [_visible(text[start:end]) for start, end in pairwise(cuts)],
-        "readings": [
-            {
-                "score": printable(score_text(reading)),
-                "confidence": confidence,
-                "size": len(nodes),
-                "nodes": [_node(n, reading, window, cuts) for n in nodes[:_MOST_NODES]],
-            }
-            for reading, nodes, confidence in zip(
-                readings, trees, _confidences(readings), strict=True
-            )
-        ],
-    }
+    described = [
+        {
+            "score": printable(score_text(reading)),
+            "confidence": confidence,
+            "size": len(nodes),
+            "nodes": [_node(node, reading, window, cuts) for node in nodes[:_MOST_NODES]],
+        }
+        for reading, nodes, confidence in zip(readings, trees, _confidences(readings), strict=True)
+    ]
+    pieces = [_visible(text[start:end]) for start, end in pairwise(cuts)]
+    return {"pieces": pieces, "readings": described}
 
 
 def _confidences(readings: Sequence[Reading[Any]]) -> Iterable[float | None]:
@@ -87,7 +85,7 @@ def _node(node: Node, reading: Reading[Any], window: Span, cuts: dict[int, int])
         "label": _short(node.label),
         "member": _short(node.member),
         "values": [_short(value) for value in node.values],
-        "weight": _short(weight_text(node, reading._multiplies())),
+        "weight": _short(weight_text(node.factors, reading._multiplies())),
         "kind": "outside" if node.is_outside else "leaf" if node.is_leaf else "inner",
         "parent": node.parent,
         "pieces": span and [cuts[span.start], cuts[span.end]],

@@ -6,14 +6,8 @@ from typing import Any
 from modelcc.model.tree import walk
 from modelcc.readings.forest import Reading
 from modelcc.render import dot
-from modelcc.render.nodes import (
-    NO_PARENT,
-    Node,
-    nodes_of,
-    nodes_of_reading,
-    score_text,
-    weight_text,
-)
+from modelcc.render.nodes import NO_PARENT, Node, nodes_of, nodes_of_reading
+from modelcc.render.scores import score_text, weight_text
 
 
 def format_dot(root: object) -> str:
@@ -56,7 +50,7 @@ def _graph(nodes: list[Node], multiplies: bool = True) -> dot.Graph:
 
 
 def _label(node: Node, multiplies: bool) -> str:
-    values, weight = map(dot.escaped, node.values), weight_text(node, multiplies)
+    values, weight = map(dot.escaped, node.values), weight_text(node.factors, multiplies)
     return dot.label([dot.small(node.member), dot.bold(node.label), *values, dot.small(weight)])
 
 

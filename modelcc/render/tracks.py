@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import railroad
 
+from modelcc.limits import collector_paused
 from modelcc.render import dot
 from modelcc.text import printable, shorten
 
@@ -104,6 +105,7 @@ def sequence(tracks: Sequence[Track]) -> Track:
     return railroad.Stack(*joined) if len(joined) > 1 else joined[0]
 
 
+@collector_paused()
 def sheet(rules: Iterable[Rule]) -> str:
     """One SVG, with the rules one under the other."""
     pieces: list[str] = []
