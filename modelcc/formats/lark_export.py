@@ -5,7 +5,8 @@ same texts. Each exported rule reads some text, and an element that is empty is 
 """
 
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 
 from modelcc.formats.lark_losses import losses
 from modelcc.formats.lark_terminals import lark_regex, lark_string, may_be_empty
@@ -60,10 +61,29 @@ def _with_text(edges: list[Edge]) -> list[Edge]:
     )
 
 
+def _by_label(edges: list[Edge], label_of: Callable[[Edge], str]) -> dict[str, list[Edge]]:
+    """For each label of the last edges, the ways that end in it, in the order of `edges`.
+
+    It goes back from those edges, since trimming the whole rule for each would be quadratic.
+    """
+    entering: dict[int, list[int]] = defaultdict(list)
+    ways: dict[str, list[int]] = defaultdict(list)
+    for number, edge in enumerate(edges):
+        (ways[label_of(edge)] if edge.target == FINAL else entering[edge.target]).append(number)
+    for numbers in ways.values():
+        reached = set()
+        for number in numbers:
+            if (state := edges[number].source) not in reached:
+                reached.add(state)
+                numbers += entering[state]
+    return {label: [edges[n] for n in sorted(numbers)] for label, numbers in ways.items()}
+
+
 class _Exporter:
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
         self._taken = {"start"}
+        self._copies: Counter[str] = Counter()
         self._rules: Numbering[int] = Numbering()
         self._names: dict[int, str] = {}
         self._terminals: dict[int, tuple[str, str]] = {}
@@ -84,10 +104,10 @@ class _Exporter:
             yield "%ignore " + (r"/[^\S\r\n]+/" if is_narrowed else lark_regex(regex))
 
     def _fresh(self, wanted: str) -> str:
-        name, copy = wanted, 1
+        name = wanted
         while name in self._taken:
-            copy += 1
-            name = f"{wanted}_{copy}"
+            self._copies[wanted] += 1
+            name = f"{wanted}_{self._copies[wanted] + 1}"
         self._taken.add(name)
         return name
 
@@ -109,11 +129,10 @@ class _Exporter:
     def _rule(self, number: int) -> Iterator[str]:
         """Each class that the rule builds gives alternatives of its own, under its name."""
         name, edges = self._names[number], _with_text(list(self._grammar.rules[number].edges))
-        labels = dict.fromkeys(self._label(edge) for edge in edges if edge.target == FINAL)
+        labels = _by_label(edges, self._label)
         alternatives: dict[str, str] = {}
         helpers: dict[str, Alternatives] = {}
-        for label in labels:
-            own = trimmed([e for e in edges if e.target != FINAL or self._label(e) == label])
+        for label, own in labels.items():
             arcs = [Arc(edge.source, edge.target, self._symbol(edge)) for edge in own]
             bodies, more = as_rules(arcs, lambda: self._fresh(f"_{name.lstrip('_')}_rest"))
             helpers |= more
