@@ -159,6 +159,7 @@ def test_what_cannot_be_honoured_is_named(load, grammar, message):
         ('start: A\nA: "a" B', ":2:8", "Terminal used but not defined: B"),
         ("start: A\nA:", ":2:1", "Terminals cannot be empty"),
         ('start: "a"\n%extend b: "b"', ":2:9", "Can't extend rule b"),
+        ('start: "a"\n%ignore " "\n%ignore', ":3:1", "Terminals cannot be empty (%ignore)"),
         ('start: "a" ""', ":1:12", "Empty terminals are not allowed"),
         ("start: /a\nb: c/", ":1:8", "You can only use newlines in regular expressions"),
         ('start: "a" "\\xZZ"', ":1:12", "has a bad escape"),

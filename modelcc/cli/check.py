@@ -13,7 +13,7 @@ from modelcc.cli.terminal import printable_lines
 def check(language: Annotated[str, typer.Argument(help=HELP)]) -> None:
     """Print a language's grammar, and look for faults in it.
 
-    Those are classes that no text can use, tokens that overlap, and ambiguous texts.
+    It lists unreachable and empty classes, tokens that overlap, and ambiguous texts.
     """
     parser = find_parser(language)
     print(printable_lines(parser.grammar), end="\n\n")

@@ -12,9 +12,12 @@ from modelcc.errors import ModelError, quoted
 from modelcc.text import Source, printable
 
 _KINDS = "COMMENT", "STRING", "REGEXP", "RULE", "TERMINAL"
-_TOKEN = re.compile("|".join(f"(?P<{kind}>{TERMINALS[kind]})" for kind in _KINDS))
+_DIRECTIVES = "_IGNORE", "_OVERRIDE", "_DECLARE", "_EXTEND", "_IMPORT"
+_TOKEN = re.compile("|".join(f"(?P<{kind}>{TERMINALS[kind]})" for kind in _KINDS + _DIRECTIVES))
 _AFTER_A_DEFINED_NAME = re.compile(r"[ \t]*(\{[^{}\n]*\})?[ \t]*(\.[ \t]*[-+]?\d+)?[ \t]*:")
-_GENERATED_NAME = re.compile(r"__(\w+)_(?:plus|star)_\d+")
+# Names that Lark makes up.
+_REPETITION = re.compile(r"__(\w+)_(?:plus|star)_\d+")
+_IGNORED = re.compile(r"__IGNORE_(\d+)")
 
 _PLACE = re.compile(r",? at line (\d+),? col(?:umn)? (\d+)")
 # How Lark's messages name the rule or terminal that is at fault. The first that fits counts.
@@ -33,14 +36,17 @@ class LarkFile(NamedTuple):
 
     def error(self, word: str, problem: str, hint: str) -> ModelError:
         """At the last definition of a name, or else the first use of that name or literal."""
-        if generated := _GENERATED_NAME.fullmatch(word):
-            problem = problem.replace(word, f"a repetition in {generated[1]}")
-            word = generated[1]
-        uses = [token for token in self._tokens() if token[0] == word]
-        definitions = [use for use in uses if _AFTER_A_DEFINED_NAME.match(self.text, use.end())]
+        if repetition := _REPETITION.fullmatch(word):
+            problem = problem.replace(word, f"a repetition in {repetition[1]}")
+            places = self._places(repetition[1])
+        elif ignored := _IGNORED.fullmatch(word):
+            problem = problem.replace(word, "%ignore")
+            places = self._places("%ignore")[int(ignored[1]) :]
+        else:
+            places = self._places(word)
         where = self.path
-        if places := definitions[-1:] or uses:
-            line, column = Source(self.text).position(places[0].start())
+        if places:
+            line, column = Source(self.text).position(places[0])
             where = f"{where}:{line}:{column}"
         return ModelError(where, printable(problem), hint)
 
@@ -60,6 +66,11 @@ class LarkFile(NamedTuple):
             return ModelError(self.path, printable(f"Lark's loader fails with {error!r}"), hint)
         culprits = (found[1] for way in _CULPRITS if (found := re.search(way, message)))
         return self.error(next(culprits, ""), message.rstrip(".:!"), _ALSO_IN_LARK)
+
+    def _places(self, word: str) -> list[int]:
+        uses = [token for token in self._tokens() if token[0] == word]
+        definitions = [use for use in uses if _AFTER_A_DEFINED_NAME.match(self.text, use.end())]
+        return [token.start() for token in definitions[-1:] or uses]
 
     def _tokens(self) -> Iterator[re.Match[str]]:
         return _TOKEN.finditer(self.text)
