@@ -141,3 +141,15 @@ def test_terminal_escapes_in_a_grammar_or_a_file_name_stay_text(tmp_path):
 def test_the_list_of_commands_cuts_no_summary_short():
     commands = CliRunner().invoke(app, ["--help"]).stdout.partition("Commands:")[2]
     assert "parse" in commands and "..." not in commands
+
+
+def test_a_terminal_gets_a_progress_bar_while_the_results_go_elsewhere():
+    reader, terminal = pytest.importorskip("pty").openpty()
+    command = [sys.executable, "-m", "modelcc", "parse", JSON, "--lines", "--text", "1\n2"]
+    environment = os.environ | {"TERM": "xterm"}
+    with open(reader, "rb", buffering=0) as screen, open(terminal, "wb") as errors:
+        output = subprocess.check_output(command, cwd=ROOT, stderr=errors, env=environment)
+        errors.write(b".")
+        errors.flush()
+        assert b"Parsing" in screen.read(4096)
+    assert output == b"Number 1\nNumber 2\n"

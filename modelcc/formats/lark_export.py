@@ -24,10 +24,12 @@ from modelcc.grammar.data import (
 )
 from modelcc.grammar.pruning import pruned
 from modelcc.grammar.symbols import Numbering
+from modelcc.limits import collector_paused
 from modelcc.model.labelled import Tree
 from modelcc.model.records import Token
 
 
+@collector_paused()
 def export(grammar: Grammar) -> str:
     lines = [f"// {grammar.rules[0].name}, exported by modelcc for Lark's Earley parser."]
     if lost := list(losses(grammar)):
