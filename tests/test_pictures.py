@@ -116,6 +116,13 @@ def test_a_railroad_diagram_reads_in_the_order_of_the_text():
     assert found[-6:] == ["Power", "Expression", "base", "^", "Expression", "exponent"]
 
 
+def test_a_member_that_no_hook_reads_is_still_syntax():
+    class Item(Element):
+        count: Annotated[int, modelcc.unread]
+
+    assert "count" in texts(modelcc.generate(Item).grammar.to_railroad())
+
+
 def test_grammar_files_are_drawn(tmp_path):
     path = tmp_path / "g.lark"
     path.write_text('start: pair{A}~2..3 ["<b>"]\npair{x}: x x\nA: "a".."f"\n%extend start: /z/\n')
@@ -124,6 +131,13 @@ def test_grammar_files_are_drawn(tmp_path):
     grammar = modelcc.load(GRAMMARS / "telescope.pcfg").grammar
     assert texts(grammar.to_railroad())[:4] == ["S", "NP", "VP", "1"]
     assert {("S", "VP"), ("PP", "P")} <= named_edges(grammar.to_dot())
+
+
+def test_an_inlined_or_renamed_rule_gives_its_factor_to_the_node_around_it(tmp_path):
+    path = tmp_path / "g.lark"
+    path.write_text('start: "(" n ")" -> group | "x"\n?n: A | B\nA: "a"\nB: "b"')
+    parser = modelcc.load(path).fit(["(a)", "(b)", "x", "x"], smoothing=0)
+    assert boxes(parser.parse_all("(a)").best().to_dot())["0"] == ["group", "a", "p = 0.25"]
 
 
 @needs_dot
