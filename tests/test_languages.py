@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from modelcc import ModelError, span, walk
 from modelcc.cli import app
-from modelcc.languages import BUNDLED, english, xbar
+from modelcc.languages import BUNDLED, english, network, xbar
 from modelcc.languages.dependencies import to_tree
 from modelcc.languages.evaluation import evaluate_text
 from modelcc.languages.network import Weights
@@ -147,6 +147,6 @@ def test_training_is_seeded_and_learns(treebank, tmp_path):
 
 def test_a_network_file_of_another_version_is_refused(tmp_path, monkeypatch):
     Weights([], [], [], [], {}).save(tmp_path / "network.npz")
-    monkeypatch.setattr("modelcc.languages.network.FORMAT_VERSION", 99)
+    monkeypatch.setattr(network, "FORMAT", network.FORMAT._replace(version=99))
     with pytest.raises(ModelError, match="not 99; train the language again"):
         Weights.load(tmp_path / "network.npz")

@@ -187,6 +187,6 @@ def test_parameters_round_trip_and_check_their_version(counted, tmp_path, monkey
     path = tmp_path / "language.json.xz"
     counted.save(path)
     assert Parameters.load(path) == counted
-    monkeypatch.setattr(parameters, "FORMAT_VERSION", 99)
+    monkeypatch.setattr(parameters, "FORMAT", parameters.FORMAT._replace(version=99))
     with pytest.raises(ModelError, match="not 99; train the language again"):
         Parameters.load(path)

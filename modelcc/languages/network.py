@@ -5,23 +5,32 @@ It is a two-layer BiLSTM with a biaffine arc scorer. A word that is its own head
 
 import io
 import json
-import zipfile
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from modelcc import ModelError
 from modelcc.files import write_atomically
 from modelcc.languages.features import clues, plain
+from modelcc.languages.storage import Format, is_text, list_of
 
 Array: TypeAlias = NDArray[Any]
 
-FORMAT_VERSION = 1
+FORMAT = Format(
+    version=1,
+    fields=dict.fromkeys(["words", "clues", "tags", "relations"], list_of(is_text)),
+    remedy="train the language again",
+)
 REACH = 16
 """Arcs longer than this share one bias."""
 
+WORD, CLUE, STATE, ARC, LABEL = 96, 96, 160, 128, 96
+"""The widths of the two embeddings, of each direction's state, and of the two kinds of role."""
+LAYER_INPUTS = WORD + CLUE, 2 * STATE
+
+_WAYS = "", "_reverse"
 _REMEMBERED_WORDS = 50_000
 _LARGE = 10_000  # Arrays with fewer numbers are not worth rounding.
 
@@ -37,7 +46,7 @@ class Weights(NamedTuple):
 
     def save(self, path: Path) -> None:
         """Writes a NumPy archive, with large arrays in 8 bits and a scale for each row."""
-        names = json.dumps([FORMAT_VERSION, self.words, self.clues, self.tags, self.relations])
+        names = json.dumps([FORMAT.version, self.words, self.clues, self.tags, self.relations])
         content: dict[str, Any] = {"names": np.frombuffer(names.encode(), np.uint8)}
         for name, values in self.arrays.items():
             content[name] = values
@@ -49,18 +58,50 @@ class Weights(NamedTuple):
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        """Raises `ModelError` if the file is missing, damaged or of another kind."""
         try:
             with np.load(path, allow_pickle=False) as archive:
                 arrays = dict(archive)
-            version, *names = json.loads(arrays.pop("names").tobytes())
-        except (OSError, EOFError, ValueError, KeyError, zipfile.BadZipFile) as error:
-            raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
-        if version != FORMAT_VERSION:
-            problem = f"its format is version {version}, not {FORMAT_VERSION}"
-            raise ModelError(str(path), problem, "train the language again")
-        for name in [name for name in arrays if f"{name}:scale" in arrays]:
-            arrays[name] = arrays[name] * arrays.pop(f"{name}:scale")
-        return cls(names[0], names[1], names[2], names[3], arrays)
+            names = json.loads(arrays.pop("names").tobytes())
+            header = dict(zip(["version", *FORMAT.fields], names, strict=False))
+            for name in [name for name in arrays if f"{name}:scale" in arrays]:
+                arrays[name] = arrays[name] * arrays.pop(f"{name}:scale")
+        except Exception as error:  # NumPy and zipfile have a dozen kinds for a damaged archive.
+            raise FORMAT.error(path, f"it cannot be read ({error})") from None
+        weights = cls(**FORMAT.checked(path, header), arrays=arrays)
+        if name := weights._misfit():
+            raise FORMAT.error(path, f"its array {name!r} is missing or malformed")
+        return weights
+
+    def _misfit(self) -> str | None:
+        """The first array that the network could not run with."""
+        for name, shape in self._shapes().items():
+            values = self.arrays.get(name)
+            if values is None or values.shape != shape or values.dtype != np.float32:
+                return name
+            if not np.isfinite(values).all():
+                return name
+        return None
+
+    def _shapes(self) -> dict[str, tuple[int, ...]]:
+        shapes: dict[str, tuple[int, ...]] = {
+            "words.weight": (len(self.words), WORD),
+            "clues.weight": (len(self.clues), CLUE),
+            "distances": (2 * REACH + 1,),
+            "sides.weight": (3, LABEL),
+        }
+        for name, outputs, inputs in [
+            ("tags", len(self.tags), 4 * STATE),
+            ("roles", 2 * ARC + 2 * LABEL, 2 * STATE),
+            ("pairing", ARC, ARC),
+            ("relations", len(self.relations), LABEL),
+        ]:
+            shapes |= {f"{name}.weight": (outputs, inputs), f"{name}.bias": (outputs,)}
+        for (layer, width), way in product(enumerate(LAYER_INPUTS), _WAYS):
+            for source, inputs in [("ih", width), ("hh", STATE)]:
+                shapes[f"layers.{layer}.weight_{source}_l0{way}"] = 4 * STATE, inputs
+                shapes[f"layers.{layer}.bias_{source}_l0{way}"] = (4 * STATE,)
+        return shapes
 
 
 class Encoding(NamedTuple):

@@ -1,18 +1,40 @@
 """What is counted for a language, its file, and the `syntax` that it gives the X-bar model."""
 
-import json
-import lzma
 from collections import defaultdict
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import attrs
 
-from modelcc import Lexicon, ModelError, Syntax, pattern, probability, repeat
-from modelcc.files import write_atomically
-from modelcc.languages import xbar
+from modelcc import Lexicon, Syntax, pattern, probability, repeat
+from modelcc.languages import roles, xbar
+from modelcc.languages.storage import Format, is_count, is_probability, row_of, table_of
 
-FORMAT_VERSION = 2
+_CLASSES = {cls.__name__: cls for cls in roles.subclasses(xbar.Constituent)}
+_MEMBERS = {
+    f"{name}.{member}": (cls, member)
+    for name, cls in _CLASSES.items()
+    if attrs.has(cls)
+    for member in roles.member_names(cls)
+}
+_PLACES: dict[str, Any] = _CLASSES | _MEMBERS
+_WORD_CLASSES = {cls.__name__ for cls in xbar.WORD_CLASSES}
+
+
+def _is_length(value: object) -> bool:
+    return type(value) is int and value >= 0
+
+
+FORMAT = Format(
+    version=2,
+    fields={
+        "words": table_of(table_of(is_count, keys=_WORD_CLASSES.__contains__)),
+        "classes": table_of(is_probability, keys=_CLASSES.__contains__),
+        "present": table_of(is_probability, keys=_MEMBERS.__contains__),
+        "more": table_of(row_of(_is_length, is_probability), keys=_MEMBERS.__contains__),
+    },
+    remedy="train the language again",
+)
 
 
 @attrs.frozen
@@ -32,20 +54,11 @@ class Parameters:
     more: dict[str, tuple[int, float]]
 
     def save(self, path: Path) -> None:
-        """Writes compressed JSON. Equal parameters give equal files."""
-        content = {"version": FORMAT_VERSION, **attrs.asdict(self, recurse=False)}
-        text = json.dumps(content, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
-        write_atomically(path, lzma.compress(text.encode()))
+        FORMAT.save(path, attrs.asdict(self, recurse=False))
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        try:
-            content = json.loads(lzma.decompress(path.read_bytes()))
-        except (OSError, ValueError, lzma.LZMAError) as error:
-            raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
-        if (version := content.pop("version", None)) != FORMAT_VERSION:
-            problem = f"its format is version {version}, not {FORMAT_VERSION}"
-            raise ModelError(str(path), problem, "train the language again")
+        content = FORMAT.load(path)
         content["more"] = {place: tuple(pair) for place, pair in content["more"].items()}
         return cls(**content)
 
@@ -56,18 +69,12 @@ class Parameters:
             has_words = cls.__name__ in lexicon.tags
             syntax[cls].append(pattern(lexicon.matcher(cls.__name__) if has_words else _nothing))
         for name, value in (self.classes | self.present).items():
-            syntax[_place(name)].append(probability(value))
+            syntax[_PLACES[name]].append(probability(value))
         for name, (minimum, more) in self.more.items():
-            syntax[_place(name)].append(repeat(min=minimum, more=more))
+            syntax[_PLACES[name]].append(repeat(min=minimum, more=more))
         return dict(syntax)
 
 
 def _nothing(text: str, start: int) -> tuple[()]:
     """For a class without words. To omit it would omit its subclasses too."""
     return ()
-
-
-def _place(name: str) -> type | tuple[type, str]:
-    class_name, _, member = name.partition(".")
-    cls: type = getattr(xbar, class_name)
-    return (cls, member) if member else cls

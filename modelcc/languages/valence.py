@@ -5,8 +5,6 @@ on probabilistic valence. A verbal phrase shows only what follows its verb, so t
 over the frames that could lie behind that: "was seen" looks like "has slept".
 """
 
-import json
-import lzma
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Flag, auto
@@ -17,11 +15,9 @@ from typing import Any, Self, TypeAlias
 import attrs
 
 from modelcc import ModelError, Syntax, fold, probability, span, summary, unread
-from modelcc.files import write_atomically
 from modelcc.languages import roles, xbar
 from modelcc.languages.language import combined
-
-FORMAT_VERSION = 1
+from modelcc.languages.storage import Format, is_count, is_text, list_of, table_of
 
 
 class Slot(Flag):
@@ -69,6 +65,18 @@ FRAMES = (
     *("NP PP", "NP inf-S", "NP wh-S", "NP that-S", "other", "passive", "quote"),
 )
 """In the order of the report's columns."""
+
+_FRAME_COUNTS = table_of(is_count, keys=FRAMES.__contains__)
+FORMAT = Format(
+    version=1,
+    fields={
+        "frames": table_of(_FRAME_COUNTS),
+        "lemmas": table_of(is_text),
+        "participles": list_of(is_text),
+        "shown": table_of(_FRAME_COUNTS, keys=FRAMES.__contains__),
+    },
+    remedy="count the frames again",
+)
 
 _SLOTS: dict[type, Slot] = {
     xbar.Object: Slot.NP,
@@ -138,18 +146,12 @@ class Valence:
         return {frame: weight / weights.total() for frame, weight in weights.items()}
 
     def save(self, path: Path) -> None:
-        """Writes compressed JSON. Equal counts give equal files."""
-        content = attrs.asdict(self, recurse=False) | {"participles": sorted(self.participles)}
-        text = json.dumps(content | {"version": FORMAT_VERSION}, sort_keys=True)
-        write_atomically(path, lzma.compress(text.encode()))
+        content = attrs.asdict(self, recurse=False)
+        FORMAT.save(path, content | {"participles": sorted(self.participles)})
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        content = json.loads(lzma.decompress(path.read_bytes()))
-        if (version := content.pop("version", None)) != FORMAT_VERSION:
-            problem = f"its format is version {version}, not {FORMAT_VERSION}"
-            raise ModelError(str(path), problem, "count the frames again")
-        return cls(**content)
+        return cls(**FORMAT.load(path))
 
 
 class Estimator:

@@ -11,10 +11,9 @@ from torch import nn
 from torch.nn.functional import cross_entropy, relu
 
 from modelcc.languages.features import CLUES, clues, plain
-from modelcc.languages.network import REACH, Weights
+from modelcc.languages.network import ARC, CLUE, LABEL, LAYER_INPUTS, REACH, STATE, WORD, Weights
 from modelcc.languages.treebank import ROOT, Tree
 
-_WORD, _CLUE, _STATE, _ARC, _LABEL = 96, 96, 160, 128, 96
 _DROPOUT = 0.33
 _RATE = 4e-3
 _BATCHES = 300  # In an epoch, so that a small treebank gets as many steps as a large one.
@@ -25,22 +24,21 @@ _IGNORED = -100
 class _Model(nn.Module):  # type: ignore[misc, unused-ignore]
     def __init__(self, words: int, clues: int, tags: int, relations: int) -> None:
         super().__init__()
-        self.words = nn.Embedding(words, _WORD)
-        self.clues = nn.EmbeddingBag(clues, _CLUE, mode="sum", padding_idx=0)
+        self.words = nn.Embedding(words, WORD)
+        self.clues = nn.EmbeddingBag(clues, CLUE, mode="sum", padding_idx=0)
         nn.init.normal_(self.words.weight, std=0.1)
         nn.init.normal_(self.clues.weight, std=0.05)
         nn.init.zeros_(self.clues.weight[0])
         self.layers = nn.ModuleList(
-            nn.LSTM(size, _STATE, batch_first=True, bidirectional=True)
-            for size in (_WORD + _CLUE, 2 * _STATE)
+            nn.LSTM(size, STATE, batch_first=True, bidirectional=True) for size in LAYER_INPUTS
         )
-        self.tags = nn.Linear(4 * _STATE, tags)
-        self.roles = nn.Linear(2 * _STATE, 2 * _ARC + 2 * _LABEL)
-        self.pairing = nn.Linear(_ARC, _ARC)
+        self.tags = nn.Linear(4 * STATE, tags)
+        self.roles = nn.Linear(2 * STATE, 2 * ARC + 2 * LABEL)
+        self.pairing = nn.Linear(ARC, ARC)
         nn.init.zeros_(self.pairing.weight)
         self.distances = nn.Parameter(torch.zeros(2 * REACH + 1))
-        self.sides = nn.Embedding(3, _LABEL)
-        self.relations = nn.Linear(_LABEL, relations)
+        self.sides = nn.Embedding(3, LABEL)
+        self.relations = nn.Linear(LABEL, relations)
 
     def forward(self, batch: Any) -> Any:
         """The loss on rows of a word, its tag, head and relation, and its clues."""
@@ -49,7 +47,7 @@ class _Model(nn.Module):  # type: ignore[misc, unused-ignore]
         lower = _dropped(self.layers[0](_dropped(torch.cat([self.words(words), spelling], -1)))[0])
         upper = _dropped(self.layers[1](lower)[0])
         roles = _dropped(relu(self.roles(upper)), _DROPOUT / 2)
-        dependent, head, labelled, labelling = roles.split([_ARC, _ARC, _LABEL, _LABEL], -1)
+        dependent, head, labelled, labelling = roles.split([ARC, ARC, LABEL, LABEL], -1)
         places = torch.arange(words.shape[1])
         arcs = (self.pairing(dependent) @ head.transpose(1, 2)).float()
         arcs = arcs + self.distances[(places - places[:, None]).clamp(-REACH, REACH) + REACH]

@@ -1,7 +1,5 @@
 """A log-linear ranker of antecedents, and its file."""
 
-import json
-import lzma
 import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -9,8 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from modelcc import Context, ModelError
-from modelcc.files import write_atomically
+from modelcc import Context
 from modelcc.languages import xbar
 from modelcc.languages.english.pronouns.pairs import (
     ANAPHORS,
@@ -21,8 +18,21 @@ from modelcc.languages.english.pronouns.pairs import (
 )
 from modelcc.languages.english.pronouns.passage import Passage
 from modelcc.languages.english.pronouns.words import Entry
+from modelcc.languages.storage import Format, is_number, is_text, list_of, row_of, table_of
 
-FORMAT_VERSION = 1
+
+def _is_entry(fields: str) -> bool:
+    return len(fields.split(" ")) == len(Entry._fields)
+
+
+FORMAT = Format(
+    version=1,
+    fields={
+        "words": table_of(list_of(is_text), keys=_is_entry),
+        "weights": table_of(row_of(*[is_number] * len(FAMILIES))),
+    },
+    remedy="train the pronoun model again",
+)
 
 # Only the order of a pronoun's candidates picks its antecedent. Their spread is how hard the
 # pronoun pushes the parser to read the best of them as a noun, so it is flattened.
@@ -106,20 +116,15 @@ class Model:
         return max(words.values(), default=none * _UNLISTED) / none
 
     def save(self, path: Path) -> None:
-        """Writes compressed JSON. Equal models give equal files."""
+        """Words with the same entry are listed together, which is smaller and loads faster."""
         words: dict[str, list[str]] = {}
         for word, entry in sorted(self.entries.items()):
             words.setdefault(" ".join(entry), []).append(word)
-        content = {"version": FORMAT_VERSION, "words": words, "weights": self.weights}
-        text = json.dumps(content, sort_keys=True, separators=(",", ":"))
-        write_atomically(path, lzma.compress(text.encode()))
+        FORMAT.save(path, {"words": words, "weights": self.weights})
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        content = json.loads(lzma.decompress(path.read_bytes()))
-        if (version := content.get("version")) != FORMAT_VERSION:
-            problem = f"its format is version {version}, not {FORMAT_VERSION}"
-            raise ModelError(str(path), problem, "train the pronoun model again")
+        content = FORMAT.load(path)
         entries: dict[str, Entry] = {}
         for fields, words in content["words"].items():
             entries |= dict.fromkeys(words, Entry(*fields.split(" ")))
