@@ -10,11 +10,10 @@ from typer.testing import CliRunner
 
 from modelcc import ModelError, span, walk
 from modelcc.cli import app
-from modelcc.languages import BUNDLED, english, network, xbar
+from modelcc.languages import BUNDLED, contractions, english, network, xbar
 from modelcc.languages.dependencies import to_tree
 from modelcc.languages.evaluation import evaluate_text
 from modelcc.languages.network import Weights
-from modelcc.languages.training import contractions
 from modelcc.languages.treebank import TreebankError, format_conllu, read_trees
 
 TREEBANK = """\
@@ -124,7 +123,7 @@ def test_wrong_heads_and_relations_lower_the_scores():
 
 
 def test_contractions_are_learned():
-    assert contractions(list(read_trees(TREEBANK * 2))) == {"don't": ("do", "n't")}
+    assert contractions.learned(read_trees(TREEBANK * 2)) == {"don't": ("do", "n't")}
 
 
 def test_counting_needs_no_network(treebank, tmp_path):

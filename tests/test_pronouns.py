@@ -95,10 +95,6 @@ def test_english_resolves_across_sentences():
     assert span(she.antecedent).start == 9
 
 
-def test_has_anaphor():
-    assert pronouns.has_anaphor("It's late") and not pronouns.has_anaphor("I see the item")
-
-
 def test_evaluate_counts_antecedents_that_cover_a_mention():
     text = "John met Mary. She smiled."
     examples = [Example(text, 15, (9,)), Example(text, 15, (0,)), Example(text, 5, (0,))]

@@ -11,6 +11,7 @@ from modelcc.languages.english import valence
 from modelcc.languages.english.valence import train
 from modelcc.languages.english.valence.comparison import comparison
 from modelcc.languages.language import combined
+from modelcc.languages.treebank import read_treebank, read_trees
 from modelcc.languages.valence import FRAMES, Estimator, Valence
 
 # Each word is form/tag/head/relation, and the verb that matters has the lemma "do".
@@ -45,9 +46,8 @@ def conllu(tree):
 
 
 @pytest.mark.parametrize(("frame", "tree", "shown"), TREES, ids=FRAMES)
-def test_each_frame_is_counted(tmp_path, frame, tree, shown):
-    (path := tmp_path / "trees").write_text(conllu(tree))
-    counted = train.train([path])
+def test_each_frame_is_counted(frame, tree, shown):
+    counted = train.train(read_trees(conllu(tree)))
     assert counted.frames["do"] == {frame: 1}
     assert shown in counted.shown[frame]
 
@@ -58,7 +58,7 @@ def test_the_command_saves_and_compares(tmp_path, capsys):
     options = [f"--output={tmp_path / 'out'}", f"--compare={tmp_path / 'report'}"]
     train.main([str(tmp_path / "trees"), *options])
     assert "| do | 7 | 20 | PP 100% | PP 100% | 0.00 |" in capsys.readouterr().out
-    assert Valence.load(tmp_path / "out") == train.train([tmp_path / "trees"])
+    assert Valence.load(tmp_path / "out") == train.train(read_treebank(tmp_path / "trees"))
 
 
 def test_divergence_is_one_without_a_common_frame():

@@ -1,5 +1,6 @@
 """`modelcc train` and `modelcc evaluate`. They import the languages only when they run."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,10 +13,10 @@ import modelcc
 from modelcc.cli.failures import BAD_INPUT, fail, report
 from modelcc.cli.language import bundled
 from modelcc.languages import BUNDLED
-from modelcc.languages.treebank import Tree, TreebankError, read_treebank
+from modelcc.languages.treebank import Tree, TreebankError, check_tree, read_treebank
 
 _Name = Annotated[str, typer.Argument(help=", ".join(BUNDLED))]
-_Files = Annotated[list[Path], typer.Argument(help="CoNLL-U files, plain or .xz.")]
+_Files = Annotated[list[Path], typer.Argument(help="CoNLL-U files, plain, gzip or xz.")]
 
 
 def train(
@@ -36,12 +37,9 @@ def train(
     found = found if epochs is None else attrs.evolve(found, epochs=epochs)
     if found.epochs and find_spec("torch") is None:
         fail("training needs PyTorch; run pip install 'modelcc[train]'")
+    trees = _read(treebanks, training.check_example)
     try:
-        training.train(found, _read(treebanks), seed, report)
-        if found.train_more:
-            found.train_more(treebanks, found.directory)
-    except TreebankError as error:
-        fail(error, BAD_INPUT)
+        training.train(found, trees, seed, report)
     except OSError as error:
         fail(f"cannot write to {found.directory}: {error.strerror}")
 
@@ -56,7 +54,8 @@ def evaluate(
     """Score a language's parser against treebanks."""
     from modelcc.languages import evaluation
 
-    found, trees = bundled(language, model), _read(treebanks)
+    found = bundled(language, model)
+    trees = _read(treebanks, lambda tree: check_tree(tree.tokens))
     try:
         parser = found.parser(scorer=scorer, tokenized=not raw)
         if raw:
@@ -70,9 +69,9 @@ def evaluate(
     print(f"{'Words a second':<16}{result.words_a_second:,.0f}")
 
 
-def _read(paths: list[Path]) -> list[Tree]:
+def _read(paths: list[Path], check: Callable[[Tree], None]) -> list[Tree]:
     try:
-        trees = [tree for path in paths for tree in read_treebank(path)]
+        trees = [tree for path in paths for tree in read_treebank(path, check)]
     except OSError as error:
         fail(f"cannot read {error.filename}: {error.strerror}")
     except TreebankError as error:

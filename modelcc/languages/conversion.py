@@ -8,9 +8,8 @@ from typing import Any, get_type_hints
 from modelcc.languages import roles, xbar
 from modelcc.languages.names import names_in
 from modelcc.languages.roles import has_role
-from modelcc.languages.treebank import ROOT, Token, TreebankError
+from modelcc.languages.treebank import ROOT, Token, TreebankError, check_tree
 
-_CLASSES = {tag: cls for cls, tag in reversed(xbar.TAGS.items())}
 _PHRASES: dict[Any, Any] = {
     xbar.Noun: xbar.NominalPhrase,
     xbar.Verb | xbar.Auxiliary: xbar.VerbalPhrase,
@@ -42,15 +41,6 @@ def to_sentence(tokens: Sequence[Token], anaphors: Container[str] = ()) -> xbar.
     """
     check_tree(tokens)
     return _Converter(tokens, anaphors).sentence()
-
-
-def check_tree(tokens: Sequence[Token]) -> None:
-    reached = [index for index, token in enumerate(tokens) if token.head == ROOT][:1]
-    for head in reached:
-        reached += [index for index, token in enumerate(tokens) if token.head == head]
-    if not tokens or len(reached) != len(tokens):
-        text = " ".join(token.form for token in tokens)
-        raise TreebankError(f"the heads of {text!r} do not form a tree")
 
 
 def _lifted(heads: list[int]) -> list[int]:
@@ -187,7 +177,7 @@ class _Converter:
         return links, self._complement(index)
 
     def _is_link(self, index: int) -> bool:
-        form, tag, _, relation = self.tokens[index]
+        form, tag, _, relation, *_ = self.tokens[index]
         is_comma = tag == "PUNCT" and form in roles.COMMAS
         return (is_comma or (tag, relation) == ("CCONJ", "cc")) and not self.children[index]
 
@@ -218,7 +208,7 @@ class _Converter:
 
 
 def _word(token: Token, anaphors: Container[str]) -> xbar.Word:
-    cls = _CLASSES.get(token.tag, xbar.Residual)
+    cls = roles.WORD_CLASS_OF.get(token.tag, xbar.Residual)
     if cls is xbar.Pronoun and token.form.lower() not in anaphors:
         cls = xbar.IndependentPronoun
     word = cls(token.form)

@@ -107,8 +107,9 @@ def _by_place(trees: Iterable[Tree]) -> dict[_Place, tuple[str, _Place | None, s
         for form, first, stop, _ in tree.written:
             places += _places(form, [token.form for token in tree.tokens[first:stop]], offset)
             offset += _length(form)
-        for place, (_, tag, head, relation) in zip(places, tree.tokens, strict=True):
-            found[place] = tag, None if head == ROOT else places[head], relation.partition(":")[0]
+        for place, token in zip(places, tree.tokens, strict=True):
+            head = None if token.head == ROOT else places[token.head]
+            found[place] = token.tag, head, token.relation.partition(":")[0]
     return found
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 CLUES = 10
 
@@ -18,9 +19,9 @@ def plain(word: str) -> str:
     word = unicodedata.normalize("NFC", word).lower()
     if word.isalpha():
         return word
-    return (
-        "name@address" if _ADDRESS.match(word) else _LONG_RUN.sub(r"\1\1\1", word.translate(_PLAIN))
-    )
+    if _ADDRESS.match(word):
+        return "name@address"
+    return _LONG_RUN.sub(r"\1\1\1", word.translate(_PLAIN))
 
 
 def clues(word: str) -> list[str]:
@@ -30,6 +31,11 @@ def clues(word: str) -> list[str]:
     found = [f"shape {shape}", f"case {shape[:2]}"]
     found += [f"{length}< {key[:length]}" for length in (1, 3, 5)]
     return found + [f"{length}> {key[-length:]}" for length in (1, 2, 3, 4, 5)]
+
+
+def numbered(word: str, words: Mapping[str, int], known_clues: Mapping[str, int]) -> list[int]:
+    """The word's number and those of its clues, with 0 for any that is unknown."""
+    return [words.get(plain(word), 0), *[known_clues.get(clue, 0) for clue in clues(word)]]
 
 
 def _kind(character: str) -> str:

@@ -1,8 +1,7 @@
 """A natural language: its habits of writing, and the directory of what was trained for it."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,7 @@ from modelcc import (
     span,
     walk,
 )
-from modelcc.languages import xbar
+from modelcc.languages import contractions, xbar
 from modelcc.languages.analysis import THRESHOLD
 from modelcc.languages.dependencies import label_by_class
 from modelcc.languages.features import cased
@@ -29,6 +28,7 @@ from modelcc.languages.network import Network, Weights
 from modelcc.languages.parameters import Parameters
 from modelcc.languages.scorer import Scorer
 from modelcc.languages.spelling import SPACED, Spelling
+from modelcc.languages.treebank import Tree
 
 NETWORK, COUNTS, CONTRACTIONS = "network.npz", "counts.json.xz", "contractions.json"
 
@@ -65,7 +65,7 @@ class Language:
         anaphors: The pronouns that may have an antecedent, in lower case.
         epochs: How long the bundled network was trained.
         hooks: Gives the constraints and estimators that are written by hand.
-        train_more: Makes further files of the language from treebanks, in a directory.
+        train_more: Makes further files of the language from its trees, in a directory.
     """
 
     directory: Path
@@ -73,7 +73,7 @@ class Language:
     anaphors: frozenset[str]
     epochs: int
     hooks: Callable[[], Syntax] = _nearest_antecedent
-    train_more: Callable[[list[Path], Path], None] | None = None
+    train_more: Callable[[Sequence[Tree], Path], None] | None = None
 
     def syntax(
         self,
@@ -98,10 +98,7 @@ class Language:
         if not 0 < threshold < 0.05:
             problem = f"{threshold!r} is not a small probability"
             raise ModelError("syntax(threshold=)", problem, "give more than 0 and less than 0.05")
-        return combined(self.scorer(tokenized, threshold).syntax(), self.hooks())
-
-    def scorer(self, tokenized: bool = False, threshold: float = THRESHOLD) -> Scorer:
-        return _scorer(self, tokenized, threshold)
+        return combined(_scorer(self, tokenized, threshold).syntax(), self.hooks())
 
     def parser(self, *, scorer: bool = True, tokenized: bool = False) -> Parser[xbar.Sentence]:
         """The parser for one sentence, built once."""
@@ -124,18 +121,31 @@ class Language:
             recent.append(parser.parse(text, known, start=start, end=end))
             yield recent[-1]
 
-    def _constants(self, tokenized: bool, lexicon: Lexicon | None) -> Syntax:
-        parameters = Parameters.load(self.directory / COUNTS)
-        lexicon = lexicon or Lexicon(
-            parameters.words,
+    def word(self, tokenized: bool) -> re.Pattern[str]:
+        """The regex for one word or sign."""
+        return SPACED if tokenized else self.spelling.word
+
+    def parameters(self) -> Parameters:
+        return Parameters.load(self.directory / COUNTS)
+
+    def lexicon(
+        self, words: Mapping[str, Mapping[str, float]], tokenized: bool, scale: float = 1
+    ) -> Lexicon:
+        """For counts by word class, in which one occurrence counts as `scale`."""
+        return Lexicon(
+            words,
             given="tag",
-            smoothing=0.5,
+            smoothing=0.5 * scale,
             guess=True,
             threshold=0.005,
             case="prefer",
-            word=SPACED if tokenized else self.spelling.word,
+            word=self.word(tokenized),
             normalize=cased,
         )
+
+    def _constants(self, tokenized: bool, lexicon: Lexicon | None) -> Syntax:
+        parameters = self.parameters()
+        lexicon = lexicon or self.lexicon(parameters.words, tokenized)
         return combined(parameters.syntax(lexicon), {xbar.Sentence: [setup(label_by_class)]})
 
 
@@ -148,13 +158,8 @@ def _nouns(sentences: list[xbar.Sentence], start: int) -> list[Any]:
 @cache
 def _scorer(language: Language, tokenized: bool, threshold: float) -> Scorer:
     network = _network(language.directory)
-    if tokenized:
-        return Scorer(network, SPACED, {}, language.anaphors, threshold)
-    try:
-        contractions = json.loads((path := language.directory / CONTRACTIONS).read_bytes())
-    except (OSError, ValueError) as error:
-        raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
-    return Scorer(network, language.spelling.word, contractions, language.anaphors, threshold)
+    table = {} if tokenized else contractions.load(language.directory / CONTRACTIONS)
+    return Scorer(network, language.word(tokenized), table, language.anaphors, threshold)
 
 
 @cache

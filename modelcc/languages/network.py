@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modelcc.files import write_atomically
-from modelcc.languages.features import clues, plain
+from modelcc.languages.features import numbered
 from modelcc.languages.storage import Format, is_text, list_of
 
 Array: TypeAlias = NDArray[Any]
@@ -185,7 +185,7 @@ class Network:
         return outputs
 
     def _row(self, word: str) -> list[int]:
-        row = [self._numbers.get(plain(word), 0), *[self._clues.get(c, 0) for c in clues(word)]]
+        row = numbered(word, self._numbers, self._clues)
         if len(self._rows) < _REMEMBERED_WORDS:
             self._rows[word] = row
         return row

@@ -58,6 +58,9 @@ RESIDUES: dict[type, tuple[str, ...]] = {
 }
 """Their rivals, each of which has any role but these."""
 
+WORD_CLASS_OF = {tag: cls for cls, tag in reversed(xbar.TAGS.items())}
+"""The most general class of each universal tag."""
+
 COMMAS = frozenset(",;")
 _STOPS = frozenset(".?!…")
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -25,6 +24,7 @@ from modelcc import (
 )
 from modelcc.languages import roles, xbar
 from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Groups
+from modelcc.languages.contractions import Contractions
 from modelcc.languages.dependencies import Arc, arcs_of
 from modelcc.languages.network import Array, Network
 from modelcc.languages.spelling import pieces
@@ -45,7 +45,7 @@ class Scorer:
         self,
         network: Network,
         word: re.Pattern[str],
-        contractions: Mapping[str, Sequence[str]],
+        contractions: Contractions,
         anaphors: frozenset[str],
         threshold: float = THRESHOLD,
     ) -> None:

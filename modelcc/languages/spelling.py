@@ -1,12 +1,14 @@
 """How text is cut into sentences and words."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 import attrs
+
+from modelcc.languages.contractions import Contractions, key
 
 LONGEST_SENTENCE = 200
 """In words. The tables of arcs grow with the square of a sentence's length."""
@@ -120,13 +122,11 @@ class Spelling:
         yield start, end
 
 
-def pieces(
-    text: str, word: re.Pattern[str], contractions: Mapping[str, Sequence[str]]
-) -> list[Piece]:
+def pieces(text: str, word: re.Pattern[str], contractions: Contractions) -> list[Piece]:
     """The words of one sentence. If there are too many, the last has all the rest of the text."""
     found: list[Piece] = []
     for match in islice(word.finditer(text, text.startswith("\ufeff")), LONGEST_SENTENCE + 1):
-        if forms := contractions.get(match[0].lower().replace("’", "'")):
+        if forms := contractions.get(key(match[0])):
             found += _shared_out(match, forms)
         else:
             found.append(Piece(match.start(), match.end(), match[0]))

@@ -1,15 +1,17 @@
 """Dependency trees, and their CoNLL-U files (https://universaldependencies.org/format.html)."""
 
-import lzma
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from modelcc import Error, ParseError
 from modelcc.files import decode
+from modelcc.languages.lines import File, unpacked
 
 ROOT = -1
+
+_ID = re.compile(r"(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|(?P<empty>\.\d+))?", re.ASCII)
 
 
 class TreebankError(Error):
@@ -23,6 +25,8 @@ class Token(NamedTuple):
     tag: str = "_"
     head: int = ROOT
     relation: str = "_"
+    lemma: str = "_"
+    features: str = "_"
 
 
 class Written(NamedTuple):
@@ -44,18 +48,17 @@ class Tree(NamedTuple):
         return "".join(token.form + " " * token.has_space for token in self.written).rstrip()
 
 
-def read_treebank(path: Path) -> list[Tree]:
-    """The trees of a CoNLL-U file, plain or .xz."""
+def read_treebank(path: File, check: Callable[[Tree], None] | None = None) -> list[Tree]:
+    """The trees of a CoNLL-U file, plain, gzip or xz."""
     try:
-        content = path.read_bytes()
-        content = lzma.decompress(content) if path.suffix == ".xz" else content
-        return list(read_trees(decode(content, "utf-8")))
-    except (TreebankError, ParseError, lzma.LZMAError) as error:
+        with unpacked(path) as file:
+            return list(read_trees(decode(file.read(), "utf-8"), check))
+    except (TreebankError, ParseError, ValueError) as error:
         raise TreebankError(f"{path}: {error}") from None
 
 
-def read_trees(text: str) -> Iterator[Tree]:
-    """Raises `TreebankError` at a line that is not CoNLL-U."""
+def read_trees(text: str, check: Callable[[Tree], None] | None = None) -> Iterator[Tree]:
+    """Raises `TreebankError` at a line that is not CoNLL-U, or a tree that `check` refuses."""
     tree = Tree([], [])
     for number, line in enumerate([*_lines(text), ""], 1):
         try:
@@ -64,10 +67,15 @@ def read_trees(text: str) -> Iterator[Tree]:
             elif line.startswith(("# newpar", "# newdoc")):
                 tree = tree._replace(opens_paragraph=True)
             elif not line.strip() and tree.written:
-                yield _checked(tree)
+                _check_numbers(tree)
+                if check:
+                    check(tree)
+                yield tree
                 tree = Tree([], [])
         except ValueError as error:
             raise TreebankError(f"line {number} is not CoNLL-U: {error}") from None
+        except TreebankError as error:
+            raise TreebankError(f"before line {number}: {error}") from None
 
 
 def _lines(text: str) -> list[str]:
@@ -78,24 +86,52 @@ def _lines(text: str) -> list[str]:
 def _add_row(tree: Tree, columns: list[str]) -> None:
     if len(columns) != 10 or not columns[1].strip():
         raise ValueError("it needs ten columns between tabs, with a word in the second")
-    index, form, _, tag, _, _, head, relation, _, notes = columns
-    if "." in index:  # An empty node, which only the enhanced graph has.
+    index, form, lemma, tag, _, features, head, relation, _, notes = map(str.strip, columns)
+    if not (numbers := _ID.fullmatch(index)):
+        raise ValueError(f"{index[:20]!r} is not the number of a word")
+    if numbers["empty"]:  # Only the enhanced graph has such nodes.
         return
-    first, _, last = index.partition("-")
-    if int(first) != len(tree.tokens) + 1:
-        raise ValueError(f"word {len(tree.tokens) + 1} should come next")
-    if not tree.written or tree.written[-1].stop < int(first):
-        has_space = "SpaceAfter=No" not in notes
-        tree.written.append(Written(form, int(first) - 1, int(last or first), has_space))
-    if not last:
-        tree.tokens.append(Token(form, tag, ROOT if head == "_" else int(head) - 1, relation))
+    first, stop = len(tree.tokens), int(numbers["last"] or numbers["first"])
+    is_covered = bool(tree.written) and tree.written[-1].stop > first
+    if int(numbers["first"]) != first + 1 or (numbers["last"] and is_covered):
+        raise ValueError(f"word {first + 1} should come next")
+    if stop <= first:
+        raise ValueError(f"the range {index} runs backwards")
+    if not is_covered:
+        tree.written.append(Written(form, first, stop, "SpaceAfter=No" not in notes.split("|")))
+    if not numbers["last"]:
+        tree.tokens.append(Token(form, tag, _head(head), relation, lemma, features))
 
 
-def _checked(tree: Tree) -> Tree:
+def _head(column: str) -> int:
+    if column != "_" and not column.isdecimal():
+        raise ValueError(f"the head {column[:20]!r} is not the number of a word")
+    return ROOT if column == "_" else int(column) - 1
+
+
+def _check_numbers(tree: Tree) -> None:
     size = len(tree.tokens)
     if tree.written[-1].stop != size or not all(ROOT <= t.head < size for t in tree.tokens):
         raise ValueError("the sentence that ends here refers to a word that it lacks")
-    return tree
+
+
+def check_tree(tokens: Sequence[Token]) -> None:
+    """Raises `TreebankError` unless there is one root, and every word is under it."""
+    below = dependents(tokens)
+    reached = below[ROOT][:1]
+    for head in reached:
+        reached += below[head]
+    if not tokens or len(reached) != len(tokens):
+        text = " ".join(token.form for token in tokens)
+        raise TreebankError(f"the heads of {text!r} do not form a tree")
+
+
+def dependents(tokens: Sequence[Token]) -> dict[int, list[int]]:
+    """Those of each word and of `ROOT`, in order."""
+    found: dict[int, list[int]] = defaultdict(list)
+    for index, token in enumerate(tokens):
+        found[token.head].append(index)
+    return found
 
 
 def format_conllu(tree: Tree, comments: Iterable[tuple[str, object]] = ()) -> str:
@@ -106,8 +142,10 @@ def format_conllu(tree: Tree, comments: Iterable[tuple[str, object]] = ()) -> st
         if stop - first > 1:
             lines.append("\t".join([f"{first + 1}-{stop}", form, *"_" * 7, notes]))
             notes = "_"
-        for index, (word, tag, head, relation) in enumerate(tree.tokens[first:stop], first + 1):
-            lines.append(f"{index}\t{word}\t_\t{tag}\t_\t_\t{head + 1}\t{relation}\t_\t{notes}")
+        for index in range(first, stop):
+            word, tag, head, relation, lemma, features = tree.tokens[index]
+            columns = index + 1, word, lemma, tag, "_", features, head + 1, relation, "_", notes
+            lines.append("\t".join(map(str, columns)))
     return "\n".join(lines) + "\n"
 
 

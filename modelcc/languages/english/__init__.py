@@ -1,11 +1,13 @@
 """English, as a `syntax` over the X-bar model. CREDITS.md says what it was trained on."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from modelcc import Syntax, probability
 from modelcc.languages.english import agreement, pronouns
 from modelcc.languages.language import Language, combined
 from modelcc.languages.spelling import WORD, Spelling
+from modelcc.languages.treebank import Tree
 from modelcc.languages.xbar import Pronoun
 
 __all__ = ["LANGUAGE", "parse", "parser", "syntax"]
@@ -15,9 +17,6 @@ _PREFIXES = "e|anti|co|counter|de|ex|inter|mid|mis|multi|neo|non|post|pre|pro|re
 _TITLES = "mr|mrs|ms|messrs|drs?|prof|rev|hon|st|mt|gen|col|capt|lt|sgt|sen|rep|gov"
 _MONTHS = "jan|feb|aug|sept?|oct|nov|dec"
 _SAID = "asked|began|cried|demanded|exclaimed|inquired|replied|said|shouted|whispered"
-_ANAPHORS = (
-    "he him his himself she her hers herself it its itself they them their theirs themselves"
-)
 
 
 def _hooks() -> Syntax:
@@ -25,12 +24,12 @@ def _hooks() -> Syntax:
     return combined(agreement.syntax(), antecedents)
 
 
-def _count_frames(treebanks: list[Path], directory: Path) -> None:
+def _count_frames(trees: Sequence[Tree], directory: Path) -> None:
     from modelcc.languages.english.valence import FRAMES, train
 
     path = directory / FRAMES.parent.name / FRAMES.name
     path.parent.mkdir(exist_ok=True)
-    train.train(treebanks).save(path)
+    train.train(trees).save(path)
 
 
 LANGUAGE = Language(
@@ -48,7 +47,7 @@ LANGUAGE = Language(
         ordinary=WORD,
         speaker=rf"\w+ (?:{_SAID})(?=[,.;]| \w+ly\b)",
     ),
-    anaphors=frozenset(_ANAPHORS.split()),
+    anaphors=frozenset(pronouns.ANAPHORS),
     epochs=45,
     hooks=_hooks,
     train_more=_count_frames,

@@ -1,6 +1,6 @@
 """Words and constructions from files that a user has downloaded: Wiktionary and Google Books."""
 
-from modelcc.languages.sources.lines import SourceError
+from modelcc.languages.lines import SourceError
 from modelcc.languages.sources.members import constructions, with_constructions
 from modelcc.languages.sources.ngrams import read_ngram_tags, read_ngram_words
 from modelcc.languages.sources.wiktionary import read_wiktionary

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
-from modelcc.languages.sources.lines import File, records
+from modelcc.languages.lines import File, records
 
 # Google's twelve tags, by the names that Universal Dependencies gave them later.
 _UNIVERSAL = {tag: tag for tag in ["ADJ", "ADP", "ADV", "DET", "NOUN", "NUM", "PRON", "VERB", "X"]}

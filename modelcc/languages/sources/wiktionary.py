@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from modelcc import Error
-from modelcc.languages.sources.lines import File, records
+from modelcc.languages.lines import File, records
 
 # Affixes, proverbs, characters and the like are no words of a sentence, and are left out.
 _UNIVERSAL = {

@@ -6,11 +6,8 @@ from typing import Any, TypeAlias
 import attrs
 
 from modelcc import Lexicon, Match, Matcher, ModelError, Syntax, pattern
-from modelcc.languages import xbar
-from modelcc.languages.features import cased
-from modelcc.languages.language import COUNTS, Language
-from modelcc.languages.parameters import Parameters
-from modelcc.languages.spelling import SPACED
+from modelcc.languages import roles, xbar
+from modelcc.languages.language import Language
 
 Words: TypeAlias = Mapping[str, Mapping[str, float]]
 
@@ -25,9 +22,7 @@ _GROUPS = [
     ("X", "INTJ"),
 ]
 _GROUP_OF = {tag: tag for tag in xbar.TAGS.values()} | {t: g[0] for g in _GROUPS for t in g}
-_CLASSES = {tag: cls.__name__ for cls, tag in reversed(xbar.TAGS.items())}
 _TAG_OF = {cls.__name__: tag for cls, tag in xbar.TAGS.items()}
-_SMOOTHING = 0.5
 
 
 def with_words(syntax: Syntax, words: Words, *, floor: float = 0.05) -> Syntax:
@@ -84,9 +79,9 @@ def lexicon(language: Language, words: Words, *, tokenized: bool = False) -> Lex
     A source with more occurrences than the treebank is scaled down to as many.
     """
     _check_tags(words)
-    counted = Parameters.load(language.directory / COUNTS).words
+    counted = language.parameters().words
     scale = min(_total(counted) / max(_total(words), 1), 1)
-    regex = SPACED if tokenized else language.spelling.word
+    regex = language.word(tokenized)
     entries = {word: dict(counts) for word, counts in counted.items()}
     for word, counts in words.items():
         if word.strip() and not regex.sub("", word).strip():
@@ -95,16 +90,7 @@ def lexicon(language: Language, words: Words, *, tokenized: bool = False) -> Lex
             for tag, count in counts.items():
                 for name, share in _classes(word, tag, known, language).items():
                     row[name] = row.get(name, 0) + scale * count * share
-    return Lexicon(
-        entries,
-        given="tag",
-        smoothing=_SMOOTHING * scale,
-        guess=True,
-        threshold=0.005,
-        case="prefer",
-        word=regex,
-        normalize=cased,
-    )
+    return language.lexicon(entries, tokenized, scale)
 
 
 def _classes(
@@ -117,8 +103,8 @@ def _classes(
     if tag == "PRON" and word.lower() not in language.anaphors:
         return {xbar.IndependentPronoun.__name__: 1}
     if tag == "NOUN" and word[0].isupper():  # German capitalises both kinds, so neither is sure.
-        return {_CLASSES["NOUN"]: 0.5, _CLASSES["PROPN"]: 0.5}
-    return {_CLASSES[tag]: 1}
+        return {xbar.CommonNoun.__name__: 0.5, xbar.ProperNoun.__name__: 0.5}
+    return {roles.WORD_CLASS_OF[tag].__name__: 1}
 
 
 def _total(words: Words) -> float:

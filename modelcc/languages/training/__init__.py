@@ -1,15 +1,14 @@
 """Makes a language's files from treebanks. Only `learning` needs PyTorch."""
 
-import json
-from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from modelcc.languages.conversion import check_tree, to_sentence
+from modelcc.languages import contractions, roles
+from modelcc.languages.conversion import to_sentence
 from modelcc.languages.features import cased
 from modelcc.languages.language import CONTRACTIONS, COUNTS, NETWORK, Language
 from modelcc.languages.training.counting import count
-from modelcc.languages.treebank import Tree, TreebankError
+from modelcc.languages.treebank import Tree, TreebankError, check_tree
 
 
 def train(
@@ -18,12 +17,12 @@ def train(
     """Writes into the language's directory. With 0 `epochs`, its network stays as it is.
 
     Raises:
-        TreebankError: There is no sentence, or one that is not a tree.
+        TreebankError: There is no sentence, or one that `check_example` refuses.
     """
     if not trees:
         raise TreebankError("there is no sentence to train on")
     for tree in trees:
-        check_tree(tree.tokens)
+        check_example(tree)
     language.directory.mkdir(parents=True, exist_ok=True)
     if language.epochs:
         from modelcc.languages.training.learning import learn
@@ -35,21 +34,22 @@ def train(
             sentences.append(to_sentence(tree.tokens, language.anaphors))
     report(f"{len(sentences):,} of {len(trees):,} trees converted")
     count(sentences, lambda entry: _entry(entry, language)).save(language.directory / COUNTS)
-    table = json.dumps(contractions(trees), ensure_ascii=False, sort_keys=True)
-    (language.directory / CONTRACTIONS).write_text(table + "\n", encoding="utf-8")
+    contractions.save(contractions.learned(trees), language.directory / CONTRACTIONS)
+    if language.train_more:
+        language.train_more(trees, language.directory)
+
+
+def check_example(tree: Tree) -> None:
+    """Raises `TreebankError` unless it is a tree with universal tags.
+
+    A network that had learned another tag would give words that the model has no class for.
+    """
+    check_tree(tree.tokens)
+    for token in tree.tokens:
+        if token.tag not in roles.WORD_CLASS_OF:
+            problem = f"{token.form!r} in {tree.text!r} has the tag {token.tag!r}"
+            raise TreebankError(f"{problem}; give a universal one in the fourth column")
 
 
 def _entry(text: str, language: Language) -> str:
     return language.spelling.word.sub(lambda word: cased(word[0]), text)
-
-
-def contractions(trees: Sequence[Tree]) -> dict[str, tuple[str, ...]]:
-    """The tokens that are more often several words than one, and have a letter for each."""
-    readings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for tree in trees:
-        for form, first, stop, _ in tree.written:
-            words = tuple(token.form.lower() for token in tree.tokens[first:stop])
-            readings[form.lower().replace("’", "'")][words] += 1
-    usual = {form: counts.most_common(1)[0] for form, counts in readings.items()}
-    # One that was seen once is as likely a slip, such as "students" for "student's".
-    return {f: words for f, (words, n) in usual.items() if 1 < len(words) <= len(f) and n > 1}

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, relu
 
-from modelcc.languages.features import CLUES, clues, plain
+from modelcc.languages.features import CLUES, clues, numbered, plain
 from modelcc.languages.network import ARC, CLUE, LABEL, LAYER_INPUTS, REACH, STATE, WORD, Weights
 from modelcc.languages.treebank import ROOT, Tree
 
@@ -94,10 +94,9 @@ class _Examples:
 
     def _rows(self, tree: Tree, case: Callable[[str], str]) -> Any:
         rows = []
-        for index, (form, tag, head, relation) in enumerate(tree.tokens):
+        for index, (form, tag, head, relation, *_) in enumerate(tree.tokens):
             if (form := case(form)) not in self._known:
-                own = [self._clue_numbers.get(clue, 0) for clue in clues(form)]
-                self._known[form] = [self._numbers.get(plain(form), 0), *own]
+                self._known[form] = numbered(form, self._numbers, self._clue_numbers)
             word, *spelling = self._known[form]
             head = index if head == ROOT else head
             rows.append(

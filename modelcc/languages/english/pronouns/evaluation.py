@@ -1,13 +1,13 @@
 """Passages with one marked pronoun each, and how many of those a parser resolves."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from modelcc import Error, span, walk
+from modelcc import span, walk
 from modelcc.languages import xbar
-from modelcc.languages.english.pronouns.wordlists import lines
+from modelcc.languages.lines import records
 
 
 class Example(NamedTuple):
@@ -20,17 +20,23 @@ class Example(NamedTuple):
 
 def read_examples(path: Path) -> list[Example]:
     """Lines of `{"text": ..., "pronoun": [start, end], "antecedents": [[start, end], ...]}`."""
-    examples = []
-    for number, line in enumerate(lines(path), 1):
-        try:
-            if line.strip():
-                record = json.loads(line)
-                starts = tuple(start for start, _ in record["antecedents"])
-                examples.append(Example(record["text"], record["pronoun"][0], starts))
-        except (ValueError, LookupError, TypeError):
-            wanted = 'a JSON object with "text", "pronoun" and "antecedents"'
-            raise Error(f"{path}, line {number}: expected {wanted}") from None
-    return examples
+    return list(records([path], _example))
+
+
+def _example(line: str) -> Iterator[Example]:
+    try:
+        record = json.loads(line)
+        text, places = record["text"], [record["pronoun"], *record["antecedents"]]
+        starts = [start for start, _ in places]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        wanted = 'a JSON object with "text", "pronoun" and "antecedents"'
+        raise ValueError(f"expected {wanted}") from None
+    if not isinstance(text, str):
+        raise ValueError('"text" is not a string')
+    for start in starts:
+        if type(start) is not int or not 0 <= start < len(text):
+            raise ValueError(f"{start!r} is not an offset into the text")
+    yield Example(text, starts[0], tuple(starts[1:]))
 
 
 def evaluate(

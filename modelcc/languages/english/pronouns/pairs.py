@@ -48,10 +48,8 @@ class _Walk:
 
     def __init__(self, passage: Passage, pronoun: int, step: int) -> None:
         self._passage, self._pronoun, self._step = passage, pronoun, step
-        self._family, self._form = (
-            ANAPHORS[passage.tokens[pronoun].lower][0],
-            _form(passage, pronoun),
-        )
+        self._family = ANAPHORS[passage.tokens[pronoun].lower][0]
+        self._form = _form(passage, pronoun)
         self._opening = passage.near(pronoun, -1).entry.part
         self._chain = _chain_start(passage, pronoun, self._family)
         self._verbs = self._rivals = self._subjects = 0

@@ -70,9 +70,8 @@ class Passage:
         if self.near(index, last + 1).lower == "and" and role in SUBJECTS:
             number = "joined"
         is_head = after.entry.part not in NOUNS or after.entry.part == "VERB?"
-        gender = (
-            self._gender(index) if is_name or token.lower in _TITLE_GENDERS else token.entry.gender
-        )
+        is_title = token.lower in _TITLE_GENDERS
+        gender = self._gender(index) if is_name or is_title else token.entry.gender
         cues = [
             f"gender {gender}",
             *self._word_cues(index, last),

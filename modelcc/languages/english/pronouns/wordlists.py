@@ -1,6 +1,5 @@
 """Learns the word lists: tags and number from a treebank, kinds from WordNet, names from text."""
 
-import lzma
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,6 +7,8 @@ from pathlib import Path
 
 from modelcc.languages.english.pronouns.pairs import ANAPHORS, FAMILIES
 from modelcc.languages.english.pronouns.words import TOKEN, Entry
+from modelcc.languages.lines import records
+from modelcc.languages.treebank import Tree, read_treebank
 
 # By the numbers of WordNet's lexicographer files, `lexnames(5WN)`.
 _KINDS = {"05": "animal", "06": "thing", "14": "group", "15": "place", "17": "place"}
@@ -27,28 +28,25 @@ _LEAST_VOTES, _LEAST_VOTE_SHARE = 2, 0.75
 
 def word_lists(treebank: Path, wordnet: Path, text: Path) -> dict[str, Entry]:
     """From a CoNLL-U file, the folder of WordNet's `data.noun`, and a sentence a line."""
-    entries = _tagged(lines(treebank))
+    entries = _tagged(read_treebank(treebank))
     for word, (kind, gender) in _first_senses(wordnet):
         entry = entries.get(word, Entry())
         entries[word] = entry._replace(kind=entry.kind or kind, gender=gender)
-    for word, gender in _genders(lines(text), entries):
+    for word, gender in _genders(records([text], _words), entries):
         entries[word] = entries.get(word, Entry("PROPN"))._replace(kind="person", gender=gender)
     return entries
 
 
-def lines(path: Path) -> Iterator[str]:
-    """The lines of a plain or `.xz` file."""
-    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8-sig") as file:
-        yield from file
+def _words(line: str) -> Iterator[list[str]]:
+    yield TOKEN.findall(line)
 
 
-def _tagged(treebank: Iterable[str]) -> dict[str, Entry]:
+def _tagged(trees: Iterable[Tree]) -> dict[str, Entry]:
     parts: dict[str, Counter[str]] = defaultdict(Counter)
     marks: dict[str, Counter[str]] = defaultdict(Counter)
-    for line in treebank:
-        fields = line.split("\t")
-        if fields[0].isdigit() and fields[1].isalpha():
-            word, tag, features = fields[1].lower(), fields[3], fields[5].split("|")
+    for token in (token for tree in trees for token in tree.tokens):
+        if token.form.isalpha():
+            word, tag, features = token.form.lower(), token.tag, token.features.split("|")
             parts[word]["GERUND" if tag == "VERB" and word.endswith("ing") else tag] += 1
             marks[word]["possessive"] += "Poss=Yes" in features
             if tag in ("NOUN", "PROPN"):
@@ -70,28 +68,35 @@ def _entry(parts: Counter[str], marks: Counter[str]) -> Entry:
 
 def _first_senses(wordnet: Path) -> Iterator[tuple[str, tuple[str, str]]]:
     """The kind and gender of each noun's first sense, which is its commonest."""
-    senses = {line[:8]: _sense(line) for line in lines(wordnet / "data.noun")}
-    for line in lines(wordnet / "index.noun"):
-        fields = line.split()
-        if not line.startswith(" ") and fields[0].isalpha():
-            yield fields[0], senses[fields[-int(fields[2])]]
+    senses = dict(records([wordnet / "data.noun"], _sense))
+
+    def first_sense(line: str) -> Iterator[tuple[str, tuple[str, str]]]:
+        word, *fields = line.split()
+        if not line.startswith(" ") and word.isalpha():  # The licence's lines start with a space.
+            try:
+                yield word, senses[fields[-int(fields[1])]]
+            except (LookupError, ValueError):
+                raise ValueError("it lists no sense that data.noun has") from None
+
+    return records([wordnet / "index.noun"], first_sense)
 
 
-def _sense(line: str) -> tuple[str, str]:
+def _sense(line: str) -> Iterator[tuple[str, tuple[str, str]]]:
+    """A line of `data.noun` starts with its offset and its lexicographer file: `wndb(5WN)`."""
     kind = _KINDS.get(line[9:11], "other")
     match = _GENDERED.match(line.partition("| ")[2]) if kind == "person" else None
-    return kind, (match.lastgroup or "") if match else ""
+    yield line[:8], (kind, (match.lastgroup or "") if match else "")
 
 
-def _genders(text: Iterable[str], entries: dict[str, Entry]) -> list[tuple[str, str]]:
+def _genders(sentences: Iterable[list[str]], entries: dict[str, Entry]) -> list[tuple[str, str]]:
     """A name has the gender of the pronouns that mostly follow it.
 
     Common nouns are left out: old novels would make every doctor a man.
     """
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     uses = Counter[str]()
-    for line in text:
-        uses.update(words := TOKEN.findall(line))
+    for words in sentences:
+        uses.update(words)
         for word, family in _votes(words, entries):
             votes[word][family] += 1
     found = []
@@ -109,7 +114,8 @@ def _votes(words: list[str], entries: dict[str, Entry]) -> Iterator[tuple[str, s
     for index, word in enumerate(words):
         family, form = ANAPHORS.get(word.lower(), (None, ""))
         if family is not None and FAMILIES[family] in ("he", "she"):
-            for other in words[max(index - _GENDER_WINDOW, 0) : index] if form != "object" else ():
+            window = 0 if form == "object" else _GENDER_WINDOW
+            for other in words[max(index - window, 0) : index]:
                 part = entries.get(other.lower(), Entry()).part
                 if other.istitle() and part in ("", "PROPN") and other.isalpha():
                     yield other.lower(), FAMILIES[family]

@@ -34,7 +34,7 @@ def comparison(valence: Valence, report: str) -> str:
 
 def _table(report: str) -> dict[str, Counter[str]]:
     found = {}
-    for line in report.splitlines():
+    for line in report.removeprefix("\ufeff").splitlines():
         verb, *cells = (cell.strip() for cell in line.strip().strip("|").split("|"))
         if len(cells) == len(_COLUMNS) and all(map(str.isdecimal, cells)):
             found[verb] = _comparable(dict(zip(_COLUMNS, map(int, cells), strict=True)))

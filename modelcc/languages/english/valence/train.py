@@ -1,16 +1,16 @@
 """Counts English verb frames: `python -m modelcc.languages.english.valence.train --help`."""
 
 import argparse
-import lzma
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from modelcc import Error
+from modelcc.files import decode
 from modelcc.languages.english.valence import FRAMES, clause_slot
 from modelcc.languages.english.valence.comparison import comparison
-from modelcc.languages.treebank import Tree, read_treebank
+from modelcc.languages.treebank import Tree, dependents, read_treebank
 from modelcc.languages.valence import Slot, Valence, frame_of, with_slot
 
 _QUOTES = frozenset({'"', "“", "”", "``", "''"})
@@ -25,11 +25,11 @@ class _Use(NamedTuple):
     shown: str
 
 
-def train(treebanks: Sequence[Path]) -> Valence:
-    """From CoNLL-U files with lemmas and features, plain or .xz."""
+def train(trees: Iterable[Tree]) -> Valence:
+    """From trees with lemmas and features."""
     frames, lemmas, shown = (defaultdict[str, Counter[str]](Counter) for _ in range(3))
     participles = set()
-    for use in (use for path in treebanks for use in _uses(path)):
+    for use in (use for tree in trees for use in _uses(tree)):
         frames[use.lemma][use.frame] += 1
         lemmas[use.form][use.lemma] += 1
         shown[use.frame][use.shown] += 1
@@ -39,34 +39,19 @@ def train(treebanks: Sequence[Path]) -> Valence:
     return Valence(dict(frames), commonest, frozenset(participles), dict(shown))
 
 
-def _uses(path: Path) -> Iterator[_Use]:
-    trees, rows = read_treebank(path), _lemmas_and_features(path)
-    for tree in trees:
-        verb = _Dependents(tree)
-        for index, token in enumerate(tree.tokens):
-            lemma, features = next(rows)
-            if token.tag == "VERB" and token.relation not in ("amod", "case", "mark", "fixed"):
-                every, following = verb.slots(index)
-                every |= Slot.PASSIVE if "Voice=Pass" in features else Slot.NONE
-                form = token.form.lower()
-                lemma = form if lemma == "_" else lemma.lower()
-                yield _Use(form, lemma, frame_of(every), frame_of(following))
+def _uses(tree: Tree) -> Iterator[_Use]:
+    arguments = _Arguments(tree)
+    for index, token in enumerate(tree.tokens):
+        if token.tag == "VERB" and token.relation not in ("amod", "case", "mark", "fixed"):
+            every, following = arguments.slots(index)
+            every |= Slot.PASSIVE if "Voice=Pass" in token.features else Slot.NONE
+            lemma = token.form if token.lemma == "_" else token.lemma
+            yield _Use(token.form.lower(), lemma.lower(), frame_of(every), frame_of(following))
 
 
-def _lemmas_and_features(path: Path) -> Iterator[tuple[str, str]]:
-    """The columns that `read_treebank` leaves out, for each word of a file that it has read."""
-    with (lzma.open if path.suffix == ".xz" else open)(path, "rt", encoding="utf-8") as file:
-        for columns in (line.removeprefix("\ufeff").split("\t") for line in file):
-            if columns[0].isdigit():
-                yield columns[2], columns[5]
-
-
-class _Dependents:
+class _Arguments:
     def __init__(self, tree: Tree) -> None:
-        self._tokens = tree.tokens
-        self._children: dict[int, list[int]] = defaultdict(list)
-        for index, token in enumerate(tree.tokens):
-            self._children[token.head].append(index)
+        self._tokens, self._children = tree.tokens, dependents(tree.tokens)
 
     def slots(self, verb: int) -> tuple[Slot, Slot]:
         """All of a verb's arguments, and those that its verbal phrase has as such."""
@@ -108,12 +93,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     command.add_argument("--compare", type=Path, help="a text with the report's Markdown table")
     options = command.parse_args(arguments)
     try:
-        valence = train(options.treebanks)
+        valence = train(tree for path in options.treebanks for tree in read_treebank(path))
+        if not valence.frames:  # Saving would replace good counts with none.
+            raise Error("the files have no verb")
         valence.save(options.output)
         uses = sum(sum(counts.values()) for counts in valence.frames.values())
         print(f"{uses:,} uses of {len(valence.frames):,} verbs")
         if options.compare:
-            print(comparison(valence, options.compare.read_text("utf-8-sig")))
+            print(comparison(valence, decode(options.compare.read_bytes(), "utf-8")))
     except (OSError, Error) as error:
         command.error(str(error))
 
