@@ -104,6 +104,11 @@ def test_a_passage_has_spans_into_itself():
     assert [(s.line, s.column) for s in spans] == [(1, 2), (3, 1), (4, 7)]
 
 
+def test_files_that_were_joined_have_their_sentences():
+    text = "\ufeffIt rained.\n\ufeffWe left.\n\n\ufeff\n\n"
+    assert [span(sentence).text for sentence in english.parse(text)] == ["It rained.", "We left."]
+
+
 def test_a_blank_passage_has_no_sentences():
     assert english.parse(" \n") == []
 

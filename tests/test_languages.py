@@ -68,8 +68,29 @@ def test_each_language_has_constant_probabilities_and_credits(name):
 
 def test_a_pronoun_finds_a_noun_of_an_earlier_sentence():
     _, second = language("spanish").parse("Llegó María. Ella tiene hambre.")
-    [pronoun] = [word for word in walk(second) if isinstance(word, xbar.Pronoun)]
+    [pronoun] = [word for word in walk(second) if type(word) is xbar.Pronoun]
     assert pronoun.antecedent.text == "María"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("spanish", "Llegó el libro. Quiero hacerlo."), ("portuguese", "Vi Pedro. Eu falei dele.")],
+)
+def test_so_does_a_pronoun_inside_a_written_word(name, text):
+    first, second = language(name).parse(text)
+    [pronoun] = [word for word in walk(second) if type(word) is xbar.Pronoun]
+    assert any(word is pronoun.antecedent for word in walk(first))
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize(
+    "text",
+    ["", "\ufeff \ufeff", "?!... ,,", "👩\u200d👧 🇫🇷.", "a\0b \0", "\ud800 a\udc00", "x" * 9999],
+    ids=lambda text: ascii(text[:5]),
+)
+def test_odd_text_is_read_whole(name, text):
+    found = " ".join(to_tree(sentence).text for sentence in language(name).parse(text))
+    assert found == text.strip("\ufeff ")
 
 
 def test_conllu_is_written_as_it_was_read():

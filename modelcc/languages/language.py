@@ -1,10 +1,10 @@
 """A natural language: its habits of writing, and the directory of what was trained for it."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -18,11 +18,10 @@ from modelcc import (
     probability,
     setup,
     span,
-    walk,
 )
 from modelcc.languages import contractions, xbar
 from modelcc.languages.analysis import THRESHOLD
-from modelcc.languages.dependencies import label_by_class
+from modelcc.languages.dependencies import arcs_of, label_by_class
 from modelcc.languages.features import cased
 from modelcc.languages.network import Network, Weights
 from modelcc.languages.parameters import Parameters
@@ -33,7 +32,7 @@ from modelcc.languages.treebank import Tree
 NETWORK, COUNTS, CONTRACTIONS = "network.npz", "counts.json.xz", "contractions.json"
 
 _MEMORY = 600  # Characters before a sentence in which its pronouns look for nouns.
-_LETTERS = re.compile(r"[^\W\d]+")
+_ANTECEDENTS = xbar.CommonNoun, xbar.ProperNoun
 
 
 def combined(*syntaxes: Syntax) -> Syntax:
@@ -113,13 +112,13 @@ class Language:
 
     def sentences(self, text: str, parser: Parser[xbar.Sentence]) -> Iterator[xbar.Sentence]:
         """The same, one at a time, with any parser over this language."""
-        recent: list[xbar.Sentence] = []
+        nouns: deque[xbar.Word] = deque()
         for start, end in self.spelling.sentence_bounds(text):
-            recent = [each for each in recent if span(each).end > start - _MEMORY]
-            is_closed = self.anaphors.isdisjoint(_LETTERS.findall(text[start:end].lower()))
-            known = [] if is_closed else _nouns(recent, start - _MEMORY)
-            recent.append(parser.parse(text, known, start=start, end=end))
-            yield recent[-1]
+            while nouns and span(nouns[0]).start < start - _MEMORY:
+                nouns.popleft()
+            sentence = parser.parse(text, nouns, start=start, end=end)
+            nouns += [arc.word for arc in arcs_of(sentence) if isinstance(arc.word, _ANTECEDENTS)]
+            yield sentence
 
     def word(self, tokenized: bool) -> re.Pattern[str]:
         """The regex for one word or sign."""
@@ -147,12 +146,6 @@ class Language:
         parameters = self.parameters()
         lexicon = lexicon or self.lexicon(parameters.words, tokenized)
         return combined(parameters.syntax(lexicon), {xbar.Sentence: [setup(label_by_class)]})
-
-
-def _nouns(sentences: list[xbar.Sentence], start: int) -> list[Any]:
-    elements = (element for sentence in sentences for element in walk(sentence))
-    nouns = [each for each in elements if isinstance(each, xbar.CommonNoun | xbar.ProperNoun)]
-    return [noun for noun in nouns if span(noun).start >= start]
 
 
 @cache

@@ -21,11 +21,12 @@ SPACED = re.compile(r"[^\s\ufeff]\S*")
 
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[\w/]|\w[\w.+-]{0,63}@[\w.-]*\w"
 _GAP = re.compile(
-    r"(?P<stop>(?:(?<![.?!…])[.?!…]+|(?:—|--)(?=[\"”]))(?P<quote>[\"'’”»)\]_]*))?(?P<space>\s+)"
+    r"(?P<stop>(?:(?<![.?!…])[.?!…]+|(?:—|--)(?=[\"”]))(?P<quote>[\"'’”»)\]_]*))?"
+    r"(?P<space>[\s\ufeff]+)"
 )
 _BLANK_LINE = re.compile(r"(?:(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*){2}")
 _OPENING = re.compile(r"[\"'‘“„«¿¡(\[_*-]{0,8}(\w)")
-_MARGIN = re.compile(r"\ufeff?\s*")
+_MARGIN = re.compile(r"[\s\ufeff]*")  # Files that were joined have byte order marks further down.
 _LONGEST_ABBREVIATION = 12
 
 
