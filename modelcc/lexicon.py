@@ -30,6 +30,7 @@ _BACK_OFF = 2.0  # How many words' worth of evidence a shorter ending brings to 
 _OTHER_CASES = 2.0  # How many occurrences an entry's other spellings are worth, at most.
 _UNKNOWN_COUNT = 0.5  # An unknown word is rarer than one that was seen once.
 _CACHED_ENTRIES = 50_000
+_LARGEST_COUNT = 1e100  # Sums and products of such counts still fit into a float.
 
 
 class Lexicon:
@@ -80,7 +81,7 @@ class Lexicon:
         self._any_case: dict[str, Counts] = {}
         self._totals: Counts = {}
         self._beginnings: set[str] = set()
-        for entry, counts in _checked(entries):
+        for entry, counts in checked_entries(entries):
             self._enter(entry, counts)
         self._cache: dict[str, Counts] = {}
         self._latest: tuple[str, int, Matches] = ("", 0, {})
@@ -261,7 +262,8 @@ def _merge(table: dict[str, Counts], key: str, counts: Counts) -> None:
     table[key] = counts
 
 
-def _checked(entries: object) -> Iterator[tuple[str, Mapping[str, float]]]:
+def checked_entries(entries: object) -> Iterator[tuple[str, Mapping[str, float]]]:
+    """Raises `ModelError` at whatever is not a word with a count for each tag."""
     hint = 'write entries like {"saw": {"NOUN": 3, "VERB": 97}}'
     if not isinstance(entries, Mapping):
         raise ModelError("Lexicon", "the entries are not a mapping", hint)
@@ -273,15 +275,16 @@ def _checked(entries: object) -> Iterator[tuple[str, Mapping[str, float]]]:
                 raise ModelError("Lexicon", f"the tag {tag!r} of {entry!r} is not a string", hint)
             if type(count) is not int or count < 0:
                 _check_number(f"the count of {entry!r} as {tag}", count, math.inf)
+            if count > _LARGEST_COUNT:
+                problem = f"the count of {entry!r} as {tag} is over {_LARGEST_COUNT}"
+                raise ModelError("Lexicon", problem, "scale the counts down")
         yield entry, counts
 
 
 def _check_number(name: str, value: Any, limit: float) -> None:
     is_number = isinstance(value, float | Real) and not isinstance(value, bool)
-    if not (is_number and math.isfinite(value) and 0 <= value <= limit):
-        wanted = (
-            "a finite number, 0 or more" if limit == math.inf else f"a number from 0 to {limit}"
-        )
+    if not (is_number and 0 <= value <= limit and value != math.inf):
+        wanted = f"a number from 0 to {limit}" if limit < math.inf else "a finite number, 0 or more"
         raise ModelError("Lexicon", f"{name} is {value!r}", f"give {wanted}")
 
 

@@ -199,6 +199,7 @@ def test_bad_counts_name_the_entry(count):
         (["saw"], {}, "the entries are not a mapping"),
         ({"saw": "NOUN"}, {}, "'saw': 'NOUN' is not a word with counts"),
         ({"saw": {1: 1}}, {}, "the tag 1 of 'saw' is not a string"),
+        ({"saw": {"X": 10**400}}, {}, "the count of 'saw' as X is over 1e+100"),
         ({" ": {"X": 1}}, {}, "the entry '' is not made of words"),
         ({"a-b": {"X": 1}}, {"word": r"\w+"}, "the entry 'a-b' is not made of words"),
         ({}, {"word": "("}, "word is not a regex"),

@@ -91,6 +91,11 @@ def test_wiktionary_weighs_senses_and_forms(file, saved):
     }
 
 
+def test_a_form_that_is_listed_twice_counts_as_its_usual_use(file):
+    forms = [{"form": "saws"}, {"form": "saws", "tags": ["archaic"]}]
+    assert sources.read_wiktionary(file([entry("saw", "verb", forms=forms)]))["saws"] == {"VERB": 1}
+
+
 def test_wiktionary_options(file):
     assert sources.read_wiktionary(file(WIKTIONARY), language="fr") == {"café": {"NOUN": 1}}
     assert "saws" not in sources.read_wiktionary(file(WIKTIONARY), forms=False)
@@ -188,6 +193,8 @@ def test_a_coarse_tag_is_shared_as_in_the_treebank():
 def test_bad_arguments_are_model_errors():
     with pytest.raises(ModelError, match="'saw' has the unknown tag 'noun'; use one of ADJ"):
         sources.lexicon(english.LANGUAGE, {"saw": {"noun": 1}})
+    with pytest.raises(ModelError, match="the count of 'saw' as NOUN is '3'"):
+        sources.with_words({}, {"saw": {"NOUN": "3"}})
     with pytest.raises(ModelError, match="floor is 0"):
         sources.with_words({}, {}, floor=0)
     with pytest.raises(ModelError, match="the tag n-grams tell about no member"):

@@ -60,7 +60,7 @@ class Weights(NamedTuple):
     def load(cls, path: Path) -> Self:
         """Raises `ModelError` if the file is missing, damaged or of another kind."""
         try:
-            with np.load(path, allow_pickle=False) as archive:
+            with open(path, "rb") as file, np.load(file, allow_pickle=False) as archive:
                 arrays = dict(archive)
             names = json.loads(arrays.pop("names").tobytes())
             header = dict(zip(["version", *FORMAT.fields], names, strict=False))

@@ -95,8 +95,8 @@ def _add_row(tree: Tree, columns: list[str]) -> None:
     is_covered = bool(tree.written) and tree.written[-1].stop > first
     if int(numbers["first"]) != first + 1 or (numbers["last"] and is_covered):
         raise ValueError(f"word {first + 1} should come next")
-    if stop <= first:
-        raise ValueError(f"the range {index} runs backwards")
+    if numbers["last"] and stop - first < 2:
+        raise ValueError(f"the range {index} needs two words or more")
     if not is_covered:
         tree.written.append(Written(form, first, stop, "SpaceAfter=No" not in notes.split("|")))
     if not numbers["last"]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from modelcc import Error
@@ -66,7 +67,9 @@ def _weights(line: str, language: str, forms: bool) -> Iterator[tuple[str, str, 
     if "redirect" in entry or _text(entry, "lang_code") != language:
         return
     word, tags = _text(entry, "word").strip(), _UNIVERSAL.get(_text(entry, "pos"), "").split()
-    spellings = (dict(_forms(entry)) if forms else {}) | ({word: 1.0} if word else {})
+    # A form may be listed several times, and then its most usual use counts.
+    spellings = dict(sorted(_forms(entry), key=itemgetter(1))) if forms else {}
+    spellings |= {word: 1.0} if word else {}
     for sense in _objects(entry, "senses") or [{}]:
         labels = _labels(sense)
         for tag in ["AUX"] if tags == ["VERB"] and {"auxiliary", "modal"} & labels else tags:

@@ -8,6 +8,7 @@ import attrs
 from modelcc import Lexicon, Match, Matcher, ModelError, Syntax, pattern
 from modelcc.languages import roles, xbar
 from modelcc.languages.language import Language
+from modelcc.lexicon import checked_entries
 
 Words: TypeAlias = Mapping[str, Mapping[str, float]]
 
@@ -36,7 +37,7 @@ def with_words(syntax: Syntax, words: Words, *, floor: float = 0.05) -> Syntax:
     """
     if not 0 < floor <= 1:
         raise ModelError("with_words", f"floor is {floor!r}", "give more than 0 and at most 1")
-    _check_tags(words)
+    _check_words(words)
     found = dict(syntax)
     for cls in filter(syntax.__contains__, xbar.WORD_CLASSES):
         group = _GROUP_OF[xbar.TAGS[cls]]
@@ -78,7 +79,7 @@ def lexicon(language: Language, words: Words, *, tokenized: bool = False) -> Lex
 
     A source with more occurrences than the treebank is scaled down to as many.
     """
-    _check_tags(words)
+    _check_words(words)
     counted = language.parameters().words
     scale = min(_total(counted) / max(_total(words), 1), 1)
     regex = language.word(tokenized)
@@ -111,8 +112,8 @@ def _total(words: Words) -> float:
     return sum(sum(counts.values()) for counts in words.values())
 
 
-def _check_tags(words: Words) -> None:
-    for word, counts in words.items():
-        for tag in counts.keys() - _GROUP_OF.keys():
+def _check_words(words: Words) -> None:
+    for word, counts in checked_entries(words):
+        for tag in sorted(counts.keys() - _GROUP_OF.keys()):
             hint = f"use one of {', '.join(sorted(_GROUP_OF))}"
             raise ModelError("words", f"{word!r} has the unknown tag {tag!r}", hint)

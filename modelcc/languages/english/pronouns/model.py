@@ -25,11 +25,16 @@ def _is_entry(fields: str) -> bool:
     return len(fields.split(" ")) == len(Entry._fields)
 
 
+def _is_weight(value: Any) -> bool:
+    """Training cannot reach the bound, and within it no candidate's odds round to 0."""
+    return is_number(value) and abs(value) < 50
+
+
 FORMAT = Format(
     version=1,
     fields={
         "words": table_of(list_of(is_text), keys=_is_entry),
-        "weights": table_of(row_of(*[is_number] * len(FAMILIES))),
+        "weights": table_of(row_of(*[_is_weight] * len(FAMILIES))),
     },
     remedy="train the pronoun model again",
 )
