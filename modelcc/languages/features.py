@@ -11,7 +11,7 @@ _PLAIN = str.maketrans("‘’´`“”„«»–123456789", '\'\'\'\'"""""-0000
 )
 _ADDRESS = re.compile(r"https?://|www\.|[\w.+-]+@\w")
 _LONG_RUN = re.compile(r"(.)\1{3,}")
-_RUN = re.compile(r"(.)\1{2,}")
+_RUN = re.compile(r"(.)(?=\1\1)")  # All but the last two of a run.
 
 
 def plain(word: str) -> str:
@@ -27,7 +27,7 @@ def plain(word: str) -> str:
 def clues(word: str) -> list[str]:
     """Its shape, its letter case, its beginnings and its endings."""
     key = plain(word)
-    shape = _RUN.sub(r"\1\1", "".join(map(_kind, word[:24].translate(_PLAIN))))
+    shape = _RUN.sub("", "".join(map(_kind, word[:24].translate(_PLAIN))))
     found = [f"shape {shape}", f"case {shape[:2]}"]
     found += [f"{length}< {key[:length]}" for length in (1, 3, 5)]
     return found + [f"{length}> {key[-length:]}" for length in (1, 2, 3, 4, 5)]

@@ -31,6 +31,9 @@ WORD, CLUE, STATE, ARC, LABEL = 96, 96, 160, 128, 96
 LAYER_INPUTS = WORD + CLUE, 2 * STATE
 
 _WAYS = "", "_reverse"
+_LINEAR = "tags", "roles", "pairing", "relations"
+_ONE, _HALF = np.array(1, np.float32), np.array(0.5, np.float32)  # Faster than Python's numbers.
+_CACHE_LINE = 64  # Bytes.
 _REMEMBERED_WORDS = 50_000
 _LARGE = 10_000  # Arrays with fewer numbers are not worth rounding.
 
@@ -114,41 +117,55 @@ class Encoding(NamedTuple):
 
 
 class _Layer:
-    """Runs both directions in one loop, since NumPy's calls cost more than its sums here."""
+    """One BiLSTM layer, arranged for NumPy, whose calls cost more than its sums at this size.
+
+    Both directions run in one loop. Values are laid out by gate and then by direction, since a
+    call on a contiguous array takes a third of the time. A gate's weights are halved, so that one
+    tanh serves all: twice the sigmoid of x is tanh(x / 2) + 1. The states come out doubled too.
+    """
 
     def __init__(self, arrays: dict[str, Array], prefix: str) -> None:
-        size = self._size = arrays[f"{prefix}.weight_hh_l0"].shape[1]
-        # The three gates first, halved: a sigmoid is then (tanh + 1) / 2, and one tanh does all.
-        order = np.r_[: 2 * size, 3 * size : 4 * size, 2 * size : 3 * size]
-        scale = np.where(np.arange(4 * size) < 3 * size, 0.5, 1).astype(np.float32)
+        def by_gate(name: str) -> Array:
+            """As [gate, direction, unit, input]. PyTorch has the news before the last gate."""
+            both = np.stack([arrays[f"{prefix}.{name}_l0{way}"] for way in _WAYS])
+            gates: Array = both.reshape(2, 4, STATE, -1).swapaxes(0, 1)[[3, 0, 1, 2]]
+            gates[:3] /= 2
+            return gates
 
-        def both(name: str) -> list[Array]:
-            return [arrays[f"{prefix}.{name}_l0{way}"][order].T * scale for way in ("", "_reverse")]
-
-        self._inputs = np.ascontiguousarray(np.hstack(both("weight_ih")))
-        self._bias = np.hstack(both("bias_ih")) + np.hstack(both("bias_hh"))
-        self._recurrent = np.ascontiguousarray(np.stack(both("weight_hh")))
+        self._inputs = _aligned(by_gate("weight_ih").reshape(8 * STATE, -1).T)
+        self._bias = (by_gate("bias_ih") + by_gate("bias_hh")).ravel()
+        self._recurrent = _aligned(by_gate("weight_hh").swapaxes(2, 3) / 2)
 
     def __call__(self, inputs: Array) -> Array:
-        size, length = self._size, len(inputs)
-        steps = (inputs @ self._inputs + self._bias).reshape(length, 2, 1, 4 * size)
-        steps[:, 1] = steps[::-1, 1]
-        states = np.empty((length, 2, 1, size), np.float32)
-        sums, cell = np.zeros((2, 1, 4 * size), np.float32), np.zeros_like(states[0])
-        gates, half = sums[..., : 3 * size], np.array(0.5, np.float32)
-        admit, keep, show, news = (sums[..., i * size : (i + 1) * size] for i in range(4))
+        steps = (inputs @ self._inputs + self._bias).reshape(-1, 4, 2, 1, STATE)
+        steps[:, :, 1] = steps[::-1, :, 1]
+        states = np.empty((len(inputs), 2, 1, STATE), np.float32)
+        # The gates that show, admit and keep, then the news and the cell that the last two weigh.
+        values = np.zeros((5, 2, 1, STATE), np.float32)
+        sums, gates, weights, weighed = values[:4], values[:3], values[1:3], values[3:]
+        show, news, cell = values[0], values[3], values[4]
         before = None
         for step, state in zip(steps, states, strict=True):
             if before is not None:
                 np.matmul(before, self._recurrent, sums)
             sums += step
             np.tanh(sums, sums)
-            gates *= half
-            gates += half
-            cell *= keep
-            cell += admit * news
-            before = np.multiply(np.tanh(cell), show, state)
-        return np.concatenate([states[:, 0, 0], states[::-1, 1, 0]], 1)
+            gates += _ONE
+            weighed *= weights
+            cell += news
+            cell *= _HALF
+            before = np.tanh(cell, state)
+            state *= show
+        return np.concatenate([states[:, 0, 0], states[::-1, 1, 0]], 1) * _HALF
+
+
+def _aligned(values: Array) -> Array:
+    """A copy that starts a cache line. BLAS takes a quarter longer over one that does not."""
+    room = np.empty(values.nbytes + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    copy = room[start : start + values.nbytes].view(values.dtype).reshape(values.shape)
+    copy[...] = values
+    return copy
 
 
 class Network:
@@ -156,9 +173,14 @@ class Network:
         self.tags, self.relations = weights.tags, weights.relations
         self._numbers = {word: number for number, word in enumerate(weights.words)}
         self._clues = {clue: number for number, clue in enumerate(weights.clues)}
-        self._arrays = weights.arrays
+        self._weights, self._arrays = weights, weights.arrays
         self._layers = [_Layer(weights.arrays, f"layers.{index}") for index in range(2)]
+        self._transposed = {name: _aligned(self._arrays[f"{name}.weight"].T) for name in _LINEAR}
         self._rows: dict[str, list[int]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled arrays would lose their alignment, and the rows tell which words were read."""
+        return Network, (self._weights,)
 
     def encode(self, words: list[str]) -> Encoding:
         """There must be a word."""
@@ -167,12 +189,11 @@ class Network:
         lower = self._layers[0](np.concatenate([arrays["words.weight"][rows[:, 0]], spelling], 1))
         upper = self._layers[1](lower)
         roles = np.maximum(self._linear("roles", upper), 0)
-        arc, label = len(arrays["pairing.bias"]), arrays["sides.weight"].shape[1]
         places = np.arange(len(words))
-        arcs = self._linear("pairing", roles[:, :arc]) @ roles[:, arc : 2 * arc].T
+        arcs = self._linear("pairing", roles[:, :ARC]) @ roles[:, ARC : 2 * ARC].T
         arcs += arrays["distances"].take(places + REACH - places[:, None], mode="clip")
         tags = self._linear("tags", np.concatenate([lower, upper], 1))
-        return Encoding(tags, arcs, roles[:, 2 * arc : -label], roles[:, -label:])
+        return Encoding(tags, arcs, roles[:, 2 * ARC : -LABEL], roles[:, -LABEL:])
 
     def label(self, encoding: Encoding, dependents: Array, heads: Array) -> Array:
         """The score of each relation, for each of some arcs."""
@@ -181,7 +202,7 @@ class Network:
         return self._linear("relations", np.tanh(pairs))
 
     def _linear(self, name: str, inputs: Array) -> Array:
-        outputs: Array = inputs @ self._arrays[f"{name}.weight"].T + self._arrays[f"{name}.bias"]
+        outputs: Array = inputs @ self._transposed[name] + self._arrays[f"{name}.bias"]
         return outputs
 
     def _row(self, word: str) -> list[int]:

@@ -3,10 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-import attrs
 import numpy as np
 
 from modelcc import (
@@ -55,19 +54,23 @@ class Scorer:
         self._groups = Groups(network)
         self._masks: dict[tuple[str, type, bool], Array] = {}
         self._analysis = lru_cache(_REMEMBERED_SENTENCES)(self._analyse)
-        self.matches = lru_cache(_REMEMBERED_SENTENCES)(self._matches)
+        self._matches = lru_cache(_REMEMBERED_SENTENCES)(self._match)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorer, self._arguments
 
     def __call__(self, text: str) -> Scores:
         analysis = self._analysis(text)
-        with one_thread():
+        with one_thread:
             return analysis.scores() if analysis else Scores([], defaultdict(list))
 
     def matcher(self, cls: type[xbar.Word]) -> Matcher:
         """The tokens of a word class, with the probability of its tag in their sentence."""
-        return _Matcher(self, cls.__name__ if cls is xbar.IndependentPronoun else xbar.TAGS[cls])
+        tag = cls.__name__ if cls is xbar.IndependentPronoun else xbar.TAGS[cls]
+        return partial(Scorer._tokens, self, tag)
+
+    def _tokens(self, tag: str, text: str, start: int) -> tuple[Match, ...]:
+        return self._matches(text).get(tag, _NONE).get(start, ())
 
     def syntax(self) -> Syntax:
         found: Syntax = defaultdict(list)
@@ -92,10 +95,10 @@ class Scorer:
 
     def _analyse(self, text: str) -> Analysis | None:
         words = pieces(text, self._word, self._contractions)
-        with one_thread():
+        with one_thread:
             return Analysis(self._network, self._groups, words, self._threshold) if words else None
 
-    def _matches(self, text: str) -> dict[str, dict[int, tuple[Match, ...]]]:
+    def _match(self, text: str) -> dict[str, dict[int, tuple[Match, ...]]]:
         analysis = self._analysis(text)
         found = analysis.matches() if analysis else {}
         pronouns = found.get("PRON", {})
@@ -114,7 +117,7 @@ class Scorer:
             word if arc.head == ROOT else words[arc.head]
             for word, arc in zip(words, arcs, strict=True)
         ]
-        with one_thread():
+        with one_thread:
             scores = self._network.label(analysis.encoding, np.array(words), np.array(heads))
         scores += np.array([self._mask(arc) for arc in arcs])
         for arc, best in zip(arcs, scores.argmax(1).tolist(), strict=True):
@@ -154,12 +157,3 @@ def _numbers(analysis: Analysis, arcs: list[Arc], offset: int) -> list[int]:
             arc.word.parts = analysis.names[name]
         found.append(name.head if name else first)
     return found
-
-
-@attrs.frozen
-class _Matcher:
-    scorer: Scorer
-    tag: str
-
-    def __call__(self, text: str, start: int) -> tuple[Match, ...]:
-        return self.scorer.matches(text).get(self.tag, _NONE).get(start, ())

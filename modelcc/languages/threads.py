@@ -5,11 +5,16 @@ doubles the CPU time, and slows parsing several times over on a busy machine.
 """
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
+
+
+@cache
+def _libraries() -> list[Any]:
+    """Their own calls are used, since threadpoolctl's `limit` describes each library anew."""
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 class _Limit:
@@ -17,23 +22,22 @@ class _Limit:
 
     def __init__(self) -> None:
         self._lock, self._users = threading.Lock(), 0
-        self._libraries: Any = None
-        self._limiter: Any = None
+        self._before: list[tuple[Any, int]] = []
 
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
+    def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._libraries = self._libraries or ThreadpoolController().select(user_api="blas")
-                self._limiter = self._libraries.limit(limits=1)
+                self._before = [(library, library.get_num_threads()) for library in _libraries()]
+                for library, _ in self._before:
+                    library.set_num_threads(1)
             self._users += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._users -= 1
-                if not self._users:
-                    self._limiter.restore_original_limits()
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                for library, threads in self._before:
+                    library.set_num_threads(threads)
 
 
 one_thread = _Limit()
