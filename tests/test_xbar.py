@@ -131,6 +131,11 @@ def test_what_is_no_tree_is_refused(tree):
         to_sentence(tokens(tree))
 
 
+def test_a_tree_too_deep_to_convert_is_refused():
+    with pytest.raises(TreebankError, match="nested too deeply"):
+        to_sentence([Token("a", "NOUN", index - 1, "nmod") for index in range(1000)])
+
+
 class Oracle:
     """A network that is sure of one tree."""
 

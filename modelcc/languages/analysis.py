@@ -5,7 +5,7 @@ role, those are the probabilities that a member holds a word. What is improbable
 keeps the chart small.
 """
 
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from modelcc.languages.names import Name, names_in
 from modelcc.languages.network import Array, Network
 from modelcc.languages.spelling import Piece
 from modelcc.languages.treebank import ROOT, Token
+
+Matches: TypeAlias = dict[str, dict[int, tuple[Match, ...]]]
+"""By tag and start."""
 
 THRESHOLD = 2e-3
 """For a short sentence. It grows with the square of the length, to hold the chart's size."""
@@ -35,7 +38,9 @@ _LAST_RESORT = 1e-12
 _SPLIT_NAME = 0.1  # A name's words, read apart, say nothing that the name does not.
 _LOOSE_LINK = 0.01  # The same for a conjunction that is read inside its conjunct.
 
-_ARC_TABLES = ("subject", "preposition", "subordinator", "copula", "conjunct", "link", "dependent")
+_OPENERS = ("preposition", "subordinator", "copula")
+_LEVELS = ("subject", *_OPENERS, "conjunct")
+_ARC_TABLES = (*_LEVELS, "link", "dependent")
 _MINOR_TAGS = ("ADP", "SCONJ", "PART", "CCONJ", "DET", "PUNCT")
 _TAG_GROUPS = {
     "preposition": ("ADP",),
@@ -52,7 +57,7 @@ HEADS = {
     "adverb": ("ADV", "INTJ"),
     "word": _MINOR_TAGS,
 }
-LEVELS = {f"has {name}": name for name in _ARC_TABLES[:5]}
+LEVELS = {f"has {name}": name for name in _LEVELS}
 """Tables of the words that can head each phrase. They spare the chart guesses that must fail."""
 
 _ROLES = list(roles.RELATIONS)
@@ -104,9 +109,8 @@ class Analysis:
 
     def _names(self) -> dict[Name, tuple[Token, ...]]:
         tags, heads = self._best_tags, self._best_heads
-        if not any(
-            tags[h] == "PROPN" and t in ("PROPN", "ADJ") for t, h in zip(tags, heads, strict=True)
-        ):
+        pairs = zip(tags, heads, strict=True)
+        if not any(tags[head] == "PROPN" and tag in ("PROPN", "ADJ") for tag, head in pairs):
             return {}
         scores = self._network.label(self.encoding, np.arange(len(heads)), np.array(heads))
         relations = [self._network.relations[each] for each in scores.argmax(1).tolist()]
@@ -116,13 +120,12 @@ class Analysis:
         ]
         return {name: name.parts(tokens) for name in names_in(tokens)}
 
-    def matches(self) -> dict[str, dict[int, tuple[Match, ...]]]:
-        """By tag and start."""
-        tags, found = self._tags, dict[str, Any]({tag: {} for tag in self._network.tags})
+    def matches(self) -> Matches:
+        tags = self._tags
+        found: Matches = {tag: {} for tag in self._network.tags}
         words, kept = np.nonzero(self._has_tag)
-        for word, tag, p in zip(
-            words.tolist(), kept.tolist(), tags[words, kept].tolist(), strict=True
-        ):
+        chances = tags[words, kept].tolist()
+        for word, tag, p in zip(words.tolist(), kept.tolist(), chances, strict=True):
             start, end, form = self.pieces[word]
             found[self._network.tags[tag]][start] = (Match(end, p, form),)
         for name in self.names:
@@ -138,8 +141,9 @@ class Analysis:
         arcs = self._arcs[dependents, heads]
         relations = softmax(self._network.label(self.encoding, dependents, heads))
         shares = self._shares(dependents, heads, arcs, relations)
+        link, plain = shares[-2:]
         is_kept = (shares * arcs >= self._threshold) | (shares >= _LIKELY_ROLE)
-        is_kept[-1] |= shares[-2] >= _LIKELY_ROLE  # A link may turn out not to be outermost.
+        is_kept[-1] |= link >= _LIKELY_ROLE  # A link may turn out not to be outermost.
         members = np.zeros((len(_ARC_TABLES) + 1, size, size))
         members[:-1, heads, dependents] = np.minimum(shares * arcs, 1) * is_kept
         members[-1, :, closing:] = np.maximum(self._arcs[closing:].T, self._threshold)
@@ -147,7 +151,7 @@ class Analysis:
             word = name.last if name.first == name.head else name.first
             members[:, self._best_heads[word], word] *= _SPLIT_NAME
         tables = dict(zip([*_ARC_TABLES, "closing"], members, strict=True))
-        tables |= self._functions(dependents, arcs * shares[-1], relations)
+        tables |= self._functions(dependents, arcs * plain, relations)
         tables |= zip(HEADS, (self._has_tag @ self._groups.heads).T, strict=True)
         tables |= zip(LEVELS, members[: len(LEVELS)].max(2) > 0, strict=True)
         tables["root"] = np.maximum(self._arcs.diagonal(), _LAST_RESORT)
@@ -187,7 +191,7 @@ class Analysis:
             return share
 
         conjunct = role["conjunct"] * (1 - tag["minor"][heads]) * ~is_before
-        levels = [role["subject"] * is_before, *map(opening, _ARC_TABLES[1:4]), conjunct]
+        levels = [role["subject"] * is_before, *map(opening, _OPENERS), conjunct]
         link = opening("conjunction") + role["punctuation"] * is_comma * is_before
         in_conjunct = np.bincount(dependents, arcs * conjunct, len(self.pieces))[heads]
         plain = 1 - sum(levels) - link * in_conjunct * (1 - _LOOSE_LINK)

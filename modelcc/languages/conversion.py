@@ -1,7 +1,7 @@
 """Turns a dependency tree into an X-bar sentence. `dependencies` is the way back."""
 
 from collections.abc import Container, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import Any, get_type_hints
 
@@ -37,10 +37,14 @@ def to_sentence(tokens: Sequence[Token], anaphors: Container[str] = ()) -> xbar.
     """Arcs that cross are lifted to a higher head first. `anaphors` are in lower case.
 
     Raises:
-        TreebankError: The heads do not form a tree.
+        TreebankError: The heads do not form a tree, or one that the model has no shape for.
     """
     check_tree(tokens)
-    return _Converter(tokens, anaphors).sentence()
+    try:
+        return _Converter(tokens, anaphors).sentence()
+    except RecursionError:  # It takes over a hundred levels, which no natural sentence has.
+        problem = f"the tree that starts with {tokens[0].form!r} is nested too deeply"
+        raise TreebankError(problem) from None
 
 
 def _lifted(heads: list[int]) -> list[int]:
@@ -51,12 +55,12 @@ def _lifted(heads: list[int]) -> list[int]:
             word = heads[word]
         return word == head
 
-    while crossing := [
-        (abs(head - word), word)
-        for word, head in enumerate(heads)
-        if not all(is_under(each, head) for each in range(min(word, head) + 1, max(word, head)))
-    ]:
-        word = min(crossing)[1]
+    def crosses(word: int) -> bool:
+        low, high = sorted((word, heads[word]))
+        return not all(is_under(each, heads[word]) for each in range(low + 1, high))
+
+    while crossing := [word for word in range(len(heads)) if crosses(word)]:
+        word = min(crossing, key=lambda word: abs(heads[word] - word))
         heads[word] = heads[heads[word]]
     return heads
 
@@ -111,10 +115,9 @@ class _Converter:
         before = [child for child in children if child < index]
         after, conjuncts, shared = children[len(before) :], list[Any](), list[int]()
         if any(isinstance(word, kind) for kind in _PHRASES):
-            own = [*takewhile(lambda child: not self._has_role(child, "conjunct"), after)]
-            joined = [
-                *takewhile(lambda child: self._has_role(child, "conjunct"), after[len(own) :])
-            ]
+            is_conjunct = partial(self._has_role, role="conjunct")
+            own = [*takewhile(lambda child: not is_conjunct(child), after)]
+            joined = [*takewhile(is_conjunct, after[len(own) :])]
             after, shared = own, after[len(own) + len(joined) :]
             conjuncts = [self._conjunct(child) for child in joined]
         found = self._phrase(word, self._modifiers(before), after)

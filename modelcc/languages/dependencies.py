@@ -1,5 +1,6 @@
 """Reads the dependency tree off an X-bar sentence."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from modelcc import span
@@ -105,31 +106,31 @@ def _parts(word: xbar.Word) -> tuple[Token, ...]:
 def to_tree(sentence: xbar.Sentence) -> Tree:
     """The same for a sentence that was parsed, with its tokens as the text has them."""
     arcs = arcs_of(sentence)
-    text, written = span(sentence).source.text, list[Written]()
-    count, is_open = 0, False
-    for word, *_ in arcs:
-        place, parts = span(word), _parts(word)
-        forms = [part.form for part in parts] if len(parts) > 1 else [place.text]
-        start = place.start
-        for form in forms:
-            start = max(text.find(form, start, place.end), start) + len(form)
-            has_space = not text[start : start + 1].strip()
-            is_piece = len(parts) == 1 and form != word.text
-            token, count = Written(form, count, count + 1, has_space), count + 1
-            if (
-                written
-                and not written[-1].has_space
-                and _are_one(written[-1], form, is_open, is_piece)
-            ):
-                before = written.pop()
-                token = Written(before.form + form, before.first, count, has_space)
-            written.append(token)
-            is_open = is_piece
+    written, was_piece = list[Written](), False
+    for index, (form, has_space, is_piece) in enumerate(_spellings(arcs)):
+        token = Written(form, index, index + 1, has_space)
+        if written and _are_one(written[-1], form, was_piece, is_piece):
+            before = written.pop()
+            token = token._replace(form=before.form + form, first=before.first)
+        written.append(token)
+        was_piece = is_piece
     return Tree(_tokens(arcs), written)
 
 
-def _are_one(before: Written, form: str, is_open: bool, is_piece: bool) -> bool:
-    """Whether two words that touch are a contraction, such as "del" or "don't"."""
+def _spellings(arcs: list[Arc]) -> Iterator[tuple[str, bool, bool]]:
+    """Each word's letters in the text, whether a space follows, and whether they differ from it."""
+    for word, *_ in arcs:
+        place, parts = span(word), _parts(word)
+        text, end = place.source.text, place.start
+        for form in [part.form for part in parts] if len(parts) > 1 else [place.text]:
+            end = max(text.find(form, end, place.end), end) + len(form)
+            yield form, not text[end : end + 1].strip(), len(parts) == 1 and form != word.text
+
+
+def _are_one(before: Written, form: str, was_piece: bool, is_piece: bool) -> bool:
+    """Whether two words are a contraction, such as "del" or "don't"."""
+    if before.has_space:
+        return False
     if before.form[-1].isalpha() and form.lstrip("'’")[:1].isalpha():
         return True
-    return is_piece and (is_open or before.form[-1].isalpha())
+    return is_piece and (was_piece or before.form[-1].isalpha())

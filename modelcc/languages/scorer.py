@@ -22,7 +22,7 @@ from modelcc import (
     span,
 )
 from modelcc.languages import roles, xbar
-from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Groups
+from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Groups, Matches
 from modelcc.languages.contractions import Contractions
 from modelcc.languages.dependencies import Arc, arcs_of
 from modelcc.languages.network import Array, Network
@@ -83,9 +83,9 @@ class Scorer:
                     found[cls, name].append(head)
                 elif table:
                     found[cls, name].append(arc_table(self, table))
-                found[cls] += [
-                    head_table(self, t) for t in (name, f"has {table}") if t in HEADS | LEVELS
-                ]
+                for needed in (name, f"has {table}"):
+                    if needed in HEADS or needed in LEVELS:
+                        found[cls].append(head_table(self, needed))
         for cls in [*roles.FUNCTIONS, *roles.RESIDUES]:
             found[cls].append(head_table(self, cls.__name__))
         found[xbar.Sentence] += [head_table(self, "root"), setup(self.label)]
@@ -98,14 +98,14 @@ class Scorer:
         with one_thread:
             return Analysis(self._network, self._groups, words, self._threshold) if words else None
 
-    def _match(self, text: str) -> dict[str, dict[int, tuple[Match, ...]]]:
+    def _match(self, text: str) -> Matches:
         analysis = self._analysis(text)
         found = analysis.matches() if analysis else {}
-        pronouns = found.get("PRON", {})
-        others = [
-            at for at, (match,) in pronouns.items() if match.value.lower() not in self._anaphors
-        ]
-        return found | {xbar.IndependentPronoun.__name__: {at: pronouns.pop(at) for at in others}}
+        pronouns, independent = found.get("PRON", {}), {}
+        for start, (match,) in list(pronouns.items()):
+            if match.value.lower() not in self._anaphors:
+                independent[start] = pronouns.pop(start)
+        return found | {xbar.IndependentPronoun.__name__: independent}
 
     def label(self, sentence: xbar.Sentence) -> None:
         """Gives each word the likeliest relation that fits the head and the place that it got."""
@@ -137,9 +137,8 @@ class Scorer:
         allowed = groups.by_function.get(holder, 1) if allowed is None else allowed
         is_backward = np.isin(relations, _RIGHTWARD) & (member in ("modifiers", "links"))
         is_invalid = is_backward | (np.isin(relations, "punct") != is_mark)
-        faults: Array = (
-            1 - allowed + 2 * is_invalid + 4 * (np.isin(relations, "root") == bool(member))
-        )
+        is_wrong_about_root = np.isin(relations, "root") == bool(member)
+        faults: Array = 1 - allowed + 2 * is_invalid + 4 * is_wrong_about_root
         return faults
 
 
