@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from modelcc import ModelError, span, walk
+from modelcc import Limits, ModelError, generate, span, walk
 from modelcc.cli import app
 from modelcc.languages import BUNDLED, contractions, english, network, xbar
 from modelcc.languages.dependencies import to_tree
 from modelcc.languages.evaluation import evaluate_text
+from modelcc.languages.language import Language
 from modelcc.languages.network import Weights
 from modelcc.languages.treebank import TreebankError, format_conllu, read_trees
 
@@ -126,6 +127,16 @@ def test_conllu_words_can_be_the_input(treebank):
     assert list(read_trees(result.stdout)) == list(read_trees(TREEBANK * 3))
     ranked = run("parse", "english", treebank, "--top", 2, "--format", "json").stdout
     assert [json.loads(line)["rank"] for line in ranked.splitlines()] == [1, 2] * 3
+
+
+def test_a_sentence_that_is_too_hard_to_rank_gives_its_best_reading(monkeypatch):
+    limits = Limits(candidates=1000)
+    parser = generate(xbar.Sentence, syntax=english.syntax(), limits=limits)
+    monkeypatch.setattr(Language, "parser", lambda self: parser)
+    text = "Her cook saw his duck and her fish fly by his watch\n\nGo home."
+    result = run("parse", "english", "--text", text, "--top", 2, "--format", "json")
+    assert [json.loads(line)["rank"] for line in result.stdout.splitlines()] == [1, 1, 2]
+    assert "his watch' has too many readings to rank" in result.stderr
 
 
 def test_other_models_have_no_conllu():
