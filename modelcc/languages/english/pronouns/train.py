@@ -118,8 +118,10 @@ class _Objective:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     command = argparse.ArgumentParser(description="Train the English pronoun model.")
-    command.add_argument("examples", type=Path, help="JSON Lines of marked pronouns, plain or .xz")
-    command.add_argument("--treebank", type=Path, required=True, help="CoNLL-U, plain or .xz")
+    command.add_argument(
+        "examples", type=Path, help="JSON Lines of marked pronouns, plain or packed"
+    )
+    command.add_argument("--treebank", type=Path, required=True, help="CoNLL-U, plain or packed")
     command.add_argument("--wordnet", type=Path, required=True, help="the folder of data.noun")
     command.add_argument("--text", type=Path, required=True, help="a sentence a line, for gender")
     command.add_argument("--output", type=Path, default=MODEL)

@@ -88,7 +88,7 @@ class _Arguments:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     command = argparse.ArgumentParser(description="Count the argument frames of English verbs.")
-    command.add_argument("treebanks", nargs="+", type=Path, help="CoNLL-U files, plain or .xz")
+    command.add_argument("treebanks", nargs="+", type=Path, help="CoNLL-U files, plain or packed")
     command.add_argument("--output", type=Path, default=FRAMES)
     command.add_argument("--compare", type=Path, help="a text with the report's Markdown table")
     options = command.parse_args(arguments)
