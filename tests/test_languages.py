@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from modelcc import ModelError, span, walk
+from modelcc import Limits, ModelError, generate, span, walk
 from modelcc.cli import app
-from modelcc.languages import BUNDLED, english, xbar
+from modelcc.languages import BUNDLED, contractions, english, network, xbar
 from modelcc.languages.dependencies import to_tree
 from modelcc.languages.evaluation import evaluate_text
+from modelcc.languages.language import Language
 from modelcc.languages.network import Weights
-from modelcc.languages.training import contractions
 from modelcc.languages.treebank import TreebankError, format_conllu, read_trees
 
 TREEBANK = """\
@@ -69,8 +69,29 @@ def test_each_language_has_constant_probabilities_and_credits(name):
 
 def test_a_pronoun_finds_a_noun_of_an_earlier_sentence():
     _, second = language("spanish").parse("Llegó María. Ella tiene hambre.")
-    [pronoun] = [word for word in walk(second) if isinstance(word, xbar.Pronoun)]
+    [pronoun] = [word for word in walk(second) if type(word) is xbar.Pronoun]
     assert pronoun.antecedent.text == "María"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("spanish", "Llegó el libro. Quiero hacerlo."), ("portuguese", "Vi Pedro. Eu falei dele.")],
+)
+def test_so_does_a_pronoun_inside_a_written_word(name, text):
+    first, second = language(name).parse(text)
+    [pronoun] = [word for word in walk(second) if type(word) is xbar.Pronoun]
+    assert any(word is pronoun.antecedent for word in walk(first))
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize(
+    "text",
+    ["", "\ufeff \ufeff", "?!... ,,", "👩\u200d👧 🇫🇷.", "a\0b \0", "\ud800 a\udc00", "x" * 9999],
+    ids=lambda text: ascii(text[:5]),
+)
+def test_odd_text_is_read_whole(name, text):
+    found = " ".join(to_tree(sentence).text for sentence in language(name).parse(text))
+    assert found == text.strip("\ufeff ")
 
 
 def test_conllu_is_written_as_it_was_read():
@@ -108,6 +129,16 @@ def test_conllu_words_can_be_the_input(treebank):
     assert [json.loads(line)["rank"] for line in ranked.splitlines()] == [1, 2] * 3
 
 
+def test_a_sentence_that_is_too_hard_to_rank_gives_its_best_reading(monkeypatch):
+    limits = Limits(candidates=1000)
+    parser = generate(xbar.Sentence, syntax=english.syntax(), limits=limits)
+    monkeypatch.setattr(Language, "parser", lambda self: parser)
+    text = "Her cook saw his duck and her fish fly by his watch\n\nGo home."
+    result = run("parse", "english", "--text", text, "--top", 2, "--format", "json")
+    assert [json.loads(line)["rank"] for line in result.stdout.splitlines()] == [1, 1, 2]
+    assert "his watch' has too many readings to rank" in result.stderr
+
+
 def test_other_models_have_no_conllu():
     assert run("parse", "examples.json_model:parser", "--format", "conllu").exit_code == 2
 
@@ -124,7 +155,7 @@ def test_wrong_heads_and_relations_lower_the_scores():
 
 
 def test_contractions_are_learned():
-    assert contractions(list(read_trees(TREEBANK * 2))) == {"don't": ("do", "n't")}
+    assert contractions.learned(read_trees(TREEBANK * 2)) == {"don't": ("do", "n't")}
 
 
 def test_counting_needs_no_network(treebank, tmp_path):
@@ -147,6 +178,6 @@ def test_training_is_seeded_and_learns(treebank, tmp_path):
 
 def test_a_network_file_of_another_version_is_refused(tmp_path, monkeypatch):
     Weights([], [], [], [], {}).save(tmp_path / "network.npz")
-    monkeypatch.setattr("modelcc.languages.network.FORMAT_VERSION", 99)
+    monkeypatch.setattr(network, "FORMAT", network.FORMAT._replace(version=99))
     with pytest.raises(ModelError, match="not 99; train the language again"):
         Weights.load(tmp_path / "network.npz")

@@ -131,6 +131,11 @@ def test_what_is_no_tree_is_refused(tree):
         to_sentence(tokens(tree))
 
 
+def test_a_tree_too_deep_to_convert_is_refused():
+    with pytest.raises(TreebankError, match="nested too deeply"):
+        to_sentence([Token("a", "NOUN", index - 1, "nmod") for index in range(1000)])
+
+
 class Oracle:
     """A network that is sure of one tree."""
 
@@ -187,6 +192,6 @@ def test_parameters_round_trip_and_check_their_version(counted, tmp_path, monkey
     path = tmp_path / "language.json.xz"
     counted.save(path)
     assert Parameters.load(path) == counted
-    monkeypatch.setattr(parameters, "FORMAT_VERSION", 99)
+    monkeypatch.setattr(parameters, "FORMAT", parameters.FORMAT._replace(version=99))
     with pytest.raises(ModelError, match="not 99; train the language again"):
         Parameters.load(path)

@@ -1,16 +1,15 @@
 """Turns a dependency tree into an X-bar sentence. `dependencies` is the way back."""
 
 from collections.abc import Container, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import Any, get_type_hints
 
 from modelcc.languages import roles, xbar
 from modelcc.languages.names import names_in
 from modelcc.languages.roles import has_role
-from modelcc.languages.treebank import ROOT, Token, TreebankError
+from modelcc.languages.treebank import ROOT, Token, TreebankError, check_tree
 
-_CLASSES = {tag: cls for cls, tag in reversed(xbar.TAGS.items())}
 _PHRASES: dict[Any, Any] = {
     xbar.Noun: xbar.NominalPhrase,
     xbar.Verb | xbar.Auxiliary: xbar.VerbalPhrase,
@@ -38,19 +37,14 @@ def to_sentence(tokens: Sequence[Token], anaphors: Container[str] = ()) -> xbar.
     """Arcs that cross are lifted to a higher head first. `anaphors` are in lower case.
 
     Raises:
-        TreebankError: The heads do not form a tree.
+        TreebankError: The heads do not form a tree, or one that the model has no shape for.
     """
     check_tree(tokens)
-    return _Converter(tokens, anaphors).sentence()
-
-
-def check_tree(tokens: Sequence[Token]) -> None:
-    reached = [index for index, token in enumerate(tokens) if token.head == ROOT][:1]
-    for head in reached:
-        reached += [index for index, token in enumerate(tokens) if token.head == head]
-    if not tokens or len(reached) != len(tokens):
-        text = " ".join(token.form for token in tokens)
-        raise TreebankError(f"the heads of {text!r} do not form a tree")
+    try:
+        return _Converter(tokens, anaphors).sentence()
+    except RecursionError:  # It takes over a hundred levels, which no natural sentence has.
+        problem = f"the tree that starts with {tokens[0].form!r} is nested too deeply"
+        raise TreebankError(problem) from None
 
 
 def _lifted(heads: list[int]) -> list[int]:
@@ -61,12 +55,12 @@ def _lifted(heads: list[int]) -> list[int]:
             word = heads[word]
         return word == head
 
-    while crossing := [
-        (abs(head - word), word)
-        for word, head in enumerate(heads)
-        if not all(is_under(each, head) for each in range(min(word, head) + 1, max(word, head)))
-    ]:
-        word = min(crossing)[1]
+    def crosses(word: int) -> bool:
+        low, high = sorted((word, heads[word]))
+        return not all(is_under(each, heads[word]) for each in range(low + 1, high))
+
+    while crossing := [word for word in range(len(heads)) if crosses(word)]:
+        word = min(crossing, key=lambda word: abs(heads[word] - word))
         heads[word] = heads[heads[word]]
     return heads
 
@@ -121,10 +115,9 @@ class _Converter:
         before = [child for child in children if child < index]
         after, conjuncts, shared = children[len(before) :], list[Any](), list[int]()
         if any(isinstance(word, kind) for kind in _PHRASES):
-            own = [*takewhile(lambda child: not self._has_role(child, "conjunct"), after)]
-            joined = [
-                *takewhile(lambda child: self._has_role(child, "conjunct"), after[len(own) :])
-            ]
+            is_conjunct = partial(self._has_role, role="conjunct")
+            own = [*takewhile(lambda child: not is_conjunct(child), after)]
+            joined = [*takewhile(is_conjunct, after[len(own) :])]
             after, shared = own, after[len(own) + len(joined) :]
             conjuncts = [self._conjunct(child) for child in joined]
         found = self._phrase(word, self._modifiers(before), after)
@@ -187,7 +180,7 @@ class _Converter:
         return links, self._complement(index)
 
     def _is_link(self, index: int) -> bool:
-        form, tag, _, relation = self.tokens[index]
+        form, tag, _, relation, *_ = self.tokens[index]
         is_comma = tag == "PUNCT" and form in roles.COMMAS
         return (is_comma or (tag, relation) == ("CCONJ", "cc")) and not self.children[index]
 
@@ -218,7 +211,7 @@ class _Converter:
 
 
 def _word(token: Token, anaphors: Container[str]) -> xbar.Word:
-    cls = _CLASSES.get(token.tag, xbar.Residual)
+    cls = roles.WORD_CLASS_OF.get(token.tag, xbar.Residual)
     if cls is xbar.Pronoun and token.form.lower() not in anaphors:
         cls = xbar.IndependentPronoun
     word = cls(token.form)

@@ -1,11 +1,10 @@
 """A natural language: its habits of writing, and the directory of what was trained for it."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import attrs
 
@@ -19,21 +18,21 @@ from modelcc import (
     probability,
     setup,
     span,
-    walk,
 )
-from modelcc.languages import xbar
+from modelcc.languages import contractions, xbar
 from modelcc.languages.analysis import THRESHOLD
-from modelcc.languages.dependencies import label_by_class
+from modelcc.languages.dependencies import arcs_of, label_by_class
 from modelcc.languages.features import cased
 from modelcc.languages.network import Network, Weights
 from modelcc.languages.parameters import Parameters
 from modelcc.languages.scorer import Scorer
 from modelcc.languages.spelling import SPACED, Spelling
+from modelcc.languages.treebank import Tree
 
 NETWORK, COUNTS, CONTRACTIONS = "network.npz", "counts.json.xz", "contractions.json"
 
 _MEMORY = 600  # Characters before a sentence in which its pronouns look for nouns.
-_LETTERS = re.compile(r"[^\W\d]+")
+_ANTECEDENTS = xbar.CommonNoun, xbar.ProperNoun
 
 
 def combined(*syntaxes: Syntax) -> Syntax:
@@ -65,7 +64,7 @@ class Language:
         anaphors: The pronouns that may have an antecedent, in lower case.
         epochs: How long the bundled network was trained.
         hooks: Gives the constraints and estimators that are written by hand.
-        train_more: Makes further files of the language from treebanks, in a directory.
+        train_more: Makes further files of the language from its trees, in a directory.
     """
 
     directory: Path
@@ -73,7 +72,7 @@ class Language:
     anaphors: frozenset[str]
     epochs: int
     hooks: Callable[[], Syntax] = _nearest_antecedent
-    train_more: Callable[[list[Path], Path], None] | None = None
+    train_more: Callable[[Sequence[Tree], Path], None] | None = None
 
     def syntax(
         self,
@@ -98,10 +97,7 @@ class Language:
         if not 0 < threshold < 0.05:
             problem = f"{threshold!r} is not a small probability"
             raise ModelError("syntax(threshold=)", problem, "give more than 0 and less than 0.05")
-        return combined(self.scorer(tokenized, threshold).syntax(), self.hooks())
-
-    def scorer(self, tokenized: bool = False, threshold: float = THRESHOLD) -> Scorer:
-        return _scorer(self, tokenized, threshold)
+        return combined(_scorer(self, tokenized, threshold).syntax(), self.hooks())
 
     def parser(self, *, scorer: bool = True, tokenized: bool = False) -> Parser[xbar.Sentence]:
         """The parser for one sentence, built once."""
@@ -116,45 +112,47 @@ class Language:
 
     def sentences(self, text: str, parser: Parser[xbar.Sentence]) -> Iterator[xbar.Sentence]:
         """The same, one at a time, with any parser over this language."""
-        recent: list[xbar.Sentence] = []
+        nouns: deque[xbar.Word] = deque()
         for start, end in self.spelling.sentence_bounds(text):
-            recent = [each for each in recent if span(each).end > start - _MEMORY]
-            is_closed = self.anaphors.isdisjoint(_LETTERS.findall(text[start:end].lower()))
-            known = [] if is_closed else _nouns(recent, start - _MEMORY)
-            recent.append(parser.parse(text, known, start=start, end=end))
-            yield recent[-1]
+            while nouns and span(nouns[0]).start < start - _MEMORY:
+                nouns.popleft()
+            sentence = parser.parse(text, nouns, start=start, end=end)
+            nouns += [arc.word for arc in arcs_of(sentence) if isinstance(arc.word, _ANTECEDENTS)]
+            yield sentence
 
-    def _constants(self, tokenized: bool, lexicon: Lexicon | None) -> Syntax:
-        parameters = Parameters.load(self.directory / COUNTS)
-        lexicon = lexicon or Lexicon(
-            parameters.words,
+    def word(self, tokenized: bool) -> re.Pattern[str]:
+        """The regex for one word or sign."""
+        return SPACED if tokenized else self.spelling.word
+
+    def parameters(self) -> Parameters:
+        return Parameters.load(self.directory / COUNTS)
+
+    def lexicon(
+        self, words: Mapping[str, Mapping[str, float]], tokenized: bool, scale: float = 1
+    ) -> Lexicon:
+        """For counts by word class, in which one occurrence counts as `scale`."""
+        return Lexicon(
+            words,
             given="tag",
-            smoothing=0.5,
+            smoothing=0.5 * scale,
             guess=True,
             threshold=0.005,
             case="prefer",
-            word=SPACED if tokenized else self.spelling.word,
+            word=self.word(tokenized),
             normalize=cased,
         )
+
+    def _constants(self, tokenized: bool, lexicon: Lexicon | None) -> Syntax:
+        parameters = self.parameters()
+        lexicon = lexicon or self.lexicon(parameters.words, tokenized)
         return combined(parameters.syntax(lexicon), {xbar.Sentence: [setup(label_by_class)]})
-
-
-def _nouns(sentences: list[xbar.Sentence], start: int) -> list[Any]:
-    elements = (element for sentence in sentences for element in walk(sentence))
-    nouns = [each for each in elements if isinstance(each, xbar.CommonNoun | xbar.ProperNoun)]
-    return [noun for noun in nouns if span(noun).start >= start]
 
 
 @cache
 def _scorer(language: Language, tokenized: bool, threshold: float) -> Scorer:
     network = _network(language.directory)
-    if tokenized:
-        return Scorer(network, SPACED, {}, language.anaphors, threshold)
-    try:
-        contractions = json.loads((path := language.directory / CONTRACTIONS).read_bytes())
-    except (OSError, ValueError) as error:
-        raise ModelError(str(path), f"it cannot be read ({error})", "train it again") from None
-    return Scorer(network, language.spelling.word, contractions, language.anaphors, threshold)
+    table = {} if tokenized else contractions.load(language.directory / CONTRACTIONS)
+    return Scorer(network, language.word(tokenized), table, language.anaphors, threshold)
 
 
 @cache

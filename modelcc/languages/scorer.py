@@ -3,11 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-import attrs
 import numpy as np
 
 from modelcc import (
@@ -24,7 +22,8 @@ from modelcc import (
     span,
 )
 from modelcc.languages import roles, xbar
-from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Groups
+from modelcc.languages.analysis import HEADS, LEVELS, THRESHOLD, Analysis, Groups, Matches
+from modelcc.languages.contractions import Contractions
 from modelcc.languages.dependencies import Arc, arcs_of
 from modelcc.languages.network import Array, Network
 from modelcc.languages.spelling import pieces
@@ -45,7 +44,7 @@ class Scorer:
         self,
         network: Network,
         word: re.Pattern[str],
-        contractions: Mapping[str, Sequence[str]],
+        contractions: Contractions,
         anaphors: frozenset[str],
         threshold: float = THRESHOLD,
     ) -> None:
@@ -55,19 +54,23 @@ class Scorer:
         self._groups = Groups(network)
         self._masks: dict[tuple[str, type, bool], Array] = {}
         self._analysis = lru_cache(_REMEMBERED_SENTENCES)(self._analyse)
-        self.matches = lru_cache(_REMEMBERED_SENTENCES)(self._matches)
+        self._matches = lru_cache(_REMEMBERED_SENTENCES)(self._match)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorer, self._arguments
 
     def __call__(self, text: str) -> Scores:
         analysis = self._analysis(text)
-        with one_thread():
+        with one_thread:
             return analysis.scores() if analysis else Scores([], defaultdict(list))
 
     def matcher(self, cls: type[xbar.Word]) -> Matcher:
         """The tokens of a word class, with the probability of its tag in their sentence."""
-        return _Matcher(self, cls.__name__ if cls is xbar.IndependentPronoun else xbar.TAGS[cls])
+        tag = cls.__name__ if cls is xbar.IndependentPronoun else xbar.TAGS[cls]
+        return partial(Scorer._tokens, self, tag)
+
+    def _tokens(self, tag: str, text: str, start: int) -> tuple[Match, ...]:
+        return self._matches(text).get(tag, _NONE).get(start, ())
 
     def syntax(self) -> Syntax:
         found: Syntax = defaultdict(list)
@@ -80,9 +83,9 @@ class Scorer:
                     found[cls, name].append(head)
                 elif table:
                     found[cls, name].append(arc_table(self, table))
-                found[cls] += [
-                    head_table(self, t) for t in (name, f"has {table}") if t in HEADS | LEVELS
-                ]
+                for needed in (name, f"has {table}"):
+                    if needed in HEADS or needed in LEVELS:
+                        found[cls].append(head_table(self, needed))
         for cls in [*roles.FUNCTIONS, *roles.RESIDUES]:
             found[cls].append(head_table(self, cls.__name__))
         found[xbar.Sentence] += [head_table(self, "root"), setup(self.label)]
@@ -92,17 +95,17 @@ class Scorer:
 
     def _analyse(self, text: str) -> Analysis | None:
         words = pieces(text, self._word, self._contractions)
-        with one_thread():
+        with one_thread:
             return Analysis(self._network, self._groups, words, self._threshold) if words else None
 
-    def _matches(self, text: str) -> dict[str, dict[int, tuple[Match, ...]]]:
+    def _match(self, text: str) -> Matches:
         analysis = self._analysis(text)
         found = analysis.matches() if analysis else {}
-        pronouns = found.get("PRON", {})
-        others = [
-            at for at, (match,) in pronouns.items() if match.value.lower() not in self._anaphors
-        ]
-        return found | {xbar.IndependentPronoun.__name__: {at: pronouns.pop(at) for at in others}}
+        pronouns, independent = found.get("PRON", {}), {}
+        for start, (match,) in list(pronouns.items()):
+            if match.value.lower() not in self._anaphors:
+                independent[start] = pronouns.pop(start)
+        return found | {xbar.IndependentPronoun.__name__: independent}
 
     def label(self, sentence: xbar.Sentence) -> None:
         """Gives each word the likeliest relation that fits the head and the place that it got."""
@@ -114,7 +117,7 @@ class Scorer:
             word if arc.head == ROOT else words[arc.head]
             for word, arc in zip(words, arcs, strict=True)
         ]
-        with one_thread():
+        with one_thread:
             scores = self._network.label(analysis.encoding, np.array(words), np.array(heads))
         scores += np.array([self._mask(arc) for arc in arcs])
         for arc, best in zip(arcs, scores.argmax(1).tolist(), strict=True):
@@ -134,9 +137,8 @@ class Scorer:
         allowed = groups.by_function.get(holder, 1) if allowed is None else allowed
         is_backward = np.isin(relations, _RIGHTWARD) & (member in ("modifiers", "links"))
         is_invalid = is_backward | (np.isin(relations, "punct") != is_mark)
-        faults: Array = (
-            1 - allowed + 2 * is_invalid + 4 * (np.isin(relations, "root") == bool(member))
-        )
+        is_wrong_about_root = np.isin(relations, "root") == bool(member)
+        faults: Array = 1 - allowed + 2 * is_invalid + 4 * is_wrong_about_root
         return faults
 
 
@@ -154,12 +156,3 @@ def _numbers(analysis: Analysis, arcs: list[Arc], offset: int) -> list[int]:
             arc.word.parts = analysis.names[name]
         found.append(name.head if name else first)
     return found
-
-
-@attrs.frozen
-class _Matcher:
-    scorer: Scorer
-    tag: str
-
-    def __call__(self, text: str, start: int) -> tuple[Match, ...]:
-        return self.scorer.matches(text).get(self.tag, _NONE).get(start, ())
