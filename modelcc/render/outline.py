@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 
 from modelcc.model.labelled import Tree
 from modelcc.model.references import reference_members
-from modelcc.model.tree import CONTAINERS, is_element, is_reference, items_of, member_names, span_of
+from modelcc.model.fields import CONTAINERS
+from modelcc.model.tree import is_element, is_reference, items_of, member_names, span_of
 from modelcc.text import Span, printable, shorten
 
 # Past this depth a line says how deep it is, or the output would grow with the depth squared.
