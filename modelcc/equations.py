@@ -4,10 +4,12 @@ Etessami and Yannakakis (2009) show that it converges from below wherever a solu
 one step for linear equations, and by a bit for each step at worst.
 """
 
-from functools import reduce
 from typing import Any, NamedTuple
 
-_PLAIN_STEPS, _MOST_STEPS = 64, 200
+_PLAIN_STEPS = 64  # They are far cheaper than Newton's, and often enough.
+_NEWTON_STEPS = 200
+_POLISHING_STEPS = 8  # Plain ones again, for the small values that the solver has rounded.
+_LEAP = 1e11  # A step of this many times the value comes from a matrix that is all but singular.
 
 
 class Terms(NamedTuple):
@@ -24,46 +26,52 @@ def least_solution(terms: Terms, size: int) -> Any:
     import numpy as np
 
     terms = _without_zeros(Terms(*map(np.asarray, terms)), size)
-    rows, weights, first, second = terms
-    is_positive = np.bincount(rows, minlength=size + 1) > 0
-
-    def applied(x: Any) -> Any:
-        return np.append(np.bincount(rows, weights * x[first] * x[second], size), 1.0)
-
-    values = np.append(np.zeros(size), 1.0)
+    is_positive = np.bincount(terms.rows, minlength=size + 1) > 0
+    values = np.zeros(size + 1)
+    values[size] = 1.0
     with np.errstate(all="ignore"):
-        for step in range(_PLAIN_STEPS + _MOST_STEPS):
-            residual = applied(values) - values
+        for step in range(_PLAIN_STEPS + _NEWTON_STEPS):
+            residual = _applied(terms, values) - values
             if not np.isfinite(residual).all():
                 return None
             # A solver's rounding is relative to the largest value, and a plain step's to each.
             scale = values if step <= _PLAIN_STEPS else values.max()
             if (np.abs(residual) <= 1e-15 * scale).all():
-                return reduce(lambda x, _: applied(x), range(8), values)
-            # Plain steps are far cheaper, and often enough.
+                for _ in range(_POLISHING_STEPS):
+                    values = _applied(terms, values)
+                return values
             change = residual if step < _PLAIN_STEPS else _newton_step(terms, values, residual)
-            if change is None or (change < -1e-5 * values - 1e-12).any():
+            if change is None:
                 return None
             values = np.maximum(values + change * is_positive, 0.0)
     return None
+
+
+def _applied(terms: Terms, values: Any) -> Any:
+    """The right-hand sides at these values."""
+    import numpy as np
+
+    rows, weights, first, second = terms
+    sums = np.bincount(rows, weights * values[first] * values[second], len(values))
+    sums[-1] = 1.0
+    return sums
 
 
 def _without_zeros(terms: Terms, size: int) -> Terms:
     """Leaves out the terms that are 0, which rounding would otherwise bring to life."""
     import numpy as np
 
-    is_positive, is_live = np.arange(size + 1) == size, None
+    is_positive = np.arange(size + 1) == size
     while True:
-        before, is_live = (
-            is_live,
-            (terms.weights > 0) & is_positive[terms.first] & is_positive[terms.second],
-        )
-        if before is not None and np.array_equal(before, is_live):
+        is_live = (terms.weights > 0) & is_positive[terms.first] & is_positive[terms.second]
+        reached = terms.rows[is_live]
+        if is_positive[reached].all():
             return Terms(*(column[is_live] for column in terms))
-        is_positive[terms.rows[is_live]] = True
+        is_positive[reached] = True
 
 
 def _newton_step(terms: Terms, values: Any, residual: Any) -> Any:
+    """`None` if it shows that there is no solution: towards one, the values only grow."""
     import numpy as np
     from scipy.sparse import csc_array, identity
     from scipy.sparse.linalg import splu
@@ -76,8 +84,6 @@ def _newton_step(terms: Terms, values: Any, residual: Any) -> Any:
         change = splu(csc_array(identity(len(values)) - jacobian)).solve(residual)
     except RuntimeError:  # It is singular.
         return None
-    return (
-        change
-        if np.isfinite(change).all() and not (change > 1e11 * (values + residual) + 1e11).any()
-        else None
-    )
+    is_shrinking = change < -1e-5 * values - 1e-12
+    is_leaping = ~np.isfinite(change) | (change > _LEAP * (values + residual + 1))
+    return None if (is_shrinking | is_leaping).any() else change

@@ -4,9 +4,10 @@ import math
 import pickle
 from typing import Annotated
 
+import pytest
 from pytest import approx
 
-from modelcc import Agreement, Element, generate, pattern, summary
+from modelcc import Agreement, Element, ExampleError, generate, pattern, prefix, summary
 from tests.prediction_helpers import parses
 
 
@@ -57,6 +58,33 @@ def test_chance_and_a_single_exception_rule_an_agreement_out():
     assert parser.agreements(["cat sees"] * 50) == []
     assert parser.agreements(TEXTS[:5]) == []
     assert len(parser.agreements(TEXTS[:5], chance=0.2)) == 1
+
+
+def test_what_is_no_element_is_reported():
+    with pytest.raises(ExampleError, match="2 of 3") as caught:
+        generate(Clause).agreements([None, "cat sees", ("cat sees", lambda root: True)])
+    assert list(caught.value.failures) == [0, 2]
+
+
+@pytest.mark.parametrize("chance", [-1, 5, math.nan, "1"])
+def test_chance_has_to_be_a_probability(chance):
+    with pytest.raises(ValueError, match="chance is"):
+        generate(Clause).agreements(TEXTS, chance=chance)
+
+
+def test_a_summary_may_rest_on_a_long_chain_of_others():
+    class Chain(Element):
+        noun: Noun
+        rest: "Annotated[Chain | None, prefix('of')]"
+
+        @summary
+        def is_plural(self):
+            return (self.rest or self.noun).is_plural()
+
+    found = generate(Chain).agreements([" of ".join([noun] * 1500) for noun in ("cat", "cats")])
+    assert [(agreement.second.member, agreement.examples) for agreement in found] == [
+        ("rest", 2998)
+    ]
 
 
 def test_an_accepted_agreement_is_a_constraint():

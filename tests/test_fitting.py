@@ -3,11 +3,13 @@
 import math
 import pickle
 import random
+import time
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Annotated, Literal
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -15,6 +17,8 @@ from examples import scopes
 from modelcc import (
     Element,
     ExampleError,
+    LimitError,
+    Limits,
     ParseError,
     Tree,
     constraint,
@@ -23,6 +27,7 @@ from modelcc import (
     pattern,
     prefix,
     probability,
+    span,
     suffix,
     walk,
 )
@@ -118,16 +123,60 @@ def test_every_misfit_is_reported_by_number():
 
 
 @pytest.mark.parametrize(
-    "options", [{"smoothing": -1}, {"smoothing": math.nan}, {"iterations": 0}, {"iterations": 1.5}]
+    "options",
+    [
+        *({"smoothing": value} for value in (-1, math.nan, math.inf, "1", None)),
+        *({"iterations": value} for value in (0, 1.5, "2")),
+        {"progress": 3},
+        {"known": [3]},
+    ],
+    ids=str,
 )
 def test_senseless_options_are_refused(options):
-    with pytest.raises(ValueError, match=next(iter(options))):
+    with pytest.raises((ValueError, TypeError), match=next(iter(options))):
         generate(Cry).fit(TEXTS, **options)
 
 
-def test_one_text_is_not_taken_for_its_characters():
+def test_options_may_be_numpys_numbers(tmp_path):
+    fitted = generate(Cry).fit(TEXTS, smoothing=np.float32(1), iterations=np.int64(2))
+    fitted.save_weights(tmp_path / "weights.json")
+    assert chance(generate(Cry, weights=tmp_path / "weights.json"), "ho!") == approx(2 / 7)
+
+
+@pytest.mark.parametrize("smoothing", [5e-324, 1e308, 10**400], ids=["tiny", "large", "huge"])
+def test_no_smoothing_above_zero_loses_a_text(smoothing):
+    assert generate(Cry).fit(["ho"] * 9, smoothing=smoothing).parse("ho!") == Cry(True)
+
+
+@pytest.mark.parametrize("example", ["ho", b"ho", Cry(True)])
+def test_one_example_is_not_taken_for_several(example):
     with pytest.raises(TypeError, match="in a list"):
-        generate(Cry).fit("ho")
+        generate(Cry).fit(example)
+
+
+def test_a_mapping_does_not_lose_its_labels():
+    with pytest.raises(TypeError, match=r"items\(\)"):
+        generate(Cry).fit(dict(PAIRS))
+
+
+def test_a_class_is_no_label():
+    with pytest.raises(ExampleError, match="no reading of 'ho' is the one given"):
+        generate(Cry).fit([("ho", Cry)])
+
+
+@pytest.mark.parametrize("examples", [TEXTS, PAIRS, CRIES])
+def test_the_time_limit_is_for_all_the_examples(examples, monkeypatch):
+    monkeypatch.setattr(time, "monotonic", count().__next__)
+    with pytest.raises(LimitError, match="time ran out"):
+        generate(Cry, limits=Limits(seconds=50)).fit(examples * 20)
+
+
+def test_the_time_limit_stops_the_rounds_of_a_cycle(tmp_path, monkeypatch):
+    grammar = "S -> S [0.9999999999] | 'a' [0.0000000001]"
+    parser = loaded(tmp_path, grammar, limits=Limits(seconds=50))
+    monkeypatch.setattr(time, "monotonic", count().__next__)
+    with pytest.raises(LimitError, match="time ran out"):
+        parser.fit(["a"])
 
 
 def test_progress_counts_up_to_its_total():
@@ -250,6 +299,11 @@ def test_without_smoothing_words_have_their_frequencies():
         fitted.parse("gooseberry")
 
 
+def test_ignoring_the_case_of_literals_keeps_that_of_words():
+    parser = holder(Annotated[str, pattern("[A-Za-z]+", learn=True)], ignore_case=True)
+    assert chance(parser.fit(["Bill", "bill", "bill"], smoothing=0), "Bill") == approx(1 / 3)
+
+
 def test_texts_teach_words_beside_elements():
     fitted = generate(Word).fit([*map(Word, WORDS), *["gooseberry"] * 8])
     assert chance(fitted, "gooseberry") > chance(fitted, "cranberry")
@@ -267,6 +321,23 @@ def test_readings_that_hooks_reject_are_not_counted():
     not_a_name = constraint(lambda order, _: order.count > 1 or order.drink == "tea")
     fitted = generate(Order, syntax={Order: [not_a_name]}).fit(["1 tea", "2 yuzu"], smoothing=0)
     assert chance(fitted, "2 yuzu") == approx(0.5)
+
+
+@pytest.mark.parametrize("test", [lambda name: name.text != "x", lambda name, _: name.text != "x"])
+def test_an_element_has_to_meet_the_constraints(test):
+    parser = generate(Order, syntax={Name: [constraint(test)]})
+    with pytest.raises(ExampleError) as caught:
+        parser.fit([Order(1, Name("y")), Order(1, Name("x"))])
+    assert list(caught.value.failures) == [1]
+    assert caught.value.failures[1].startswith("Name(text='x') fails the constraint")
+
+
+@pytest.mark.parametrize(
+    "test", [lambda _, context: context.span.start > 1, lambda name: span(name).start > 1]
+)
+def test_a_constraint_that_needs_a_text_lets_an_element_pass(test):
+    parser = generate(Order, syntax={Name: [constraint(test)]})
+    assert chance(parser.fit([Order(1, Name("x"))], smoothing=0), "1 y") == approx(1)
 
 
 def test_estimators_weigh_readings_and_stay():

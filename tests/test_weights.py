@@ -1,14 +1,16 @@
 """Files of weights."""
 
 import json
+import math
 import os
+import random
 from pathlib import Path
 from typing import Annotated, Literal
 
 import pytest
 from pytest import approx
 
-from modelcc import Element, ModelError, generate, omit, pattern, prefix
+from modelcc import Element, ModelError, ParseError, generate, omit, pattern, prefix
 from tests.prediction_helpers import loaded
 
 VERSION_1 = Path(__file__).with_name("weights_version_1.json")
@@ -62,6 +64,12 @@ def test_a_parser_that_has_learned_nothing_saves_that(path):
     assert score(generate(Order, weights=path)) == 0
 
 
+def test_a_fitted_parser_does_not_pass_for_one_that_has_learned_nothing(path):
+    generate(Order).save_weights(path)
+    with pytest.raises(ModelError, match="nothing was learned, and this parser is fitted"):
+        generate(Order).fit(EXAMPLES).with_weights(path)
+
+
 @pytest.mark.parametrize(
     ("suffix", "grammar"),
     [
@@ -108,13 +116,21 @@ def all_choices(value):
     [
         (lambda content: [content], "not a file of weights"),
         (lambda content: content | {"version": 2}, "version 2, and this release reads 1"),
-        (lambda content: content | {"learned": 3}, "damaged"),
-        (lambda content: {k: v for k, v in content.items() if k != "learned"}, "damaged"),
-        (learned(choices=[]), "damaged"),
-        (learned(backs_off="no"), "damaged"),
-        (learned(words={"Other.name": {"milk": -1}}), "damaged"),
+        (lambda content: content | {"version": "1"}, "'version' cannot be '1'"),
+        (lambda content: content | {"root": None}, "'root' cannot be None"),
+        (lambda content: content | {"learned": 3}, "'learned' cannot be 3"),
+        (
+            lambda content: {k: content[k] for k in content if k != "learned"},
+            "'learned' is missing",
+        ),
+        (learned(choices=[]), "'choices' cannot be"),
+        (learned(choices={"Order.size": 1}), "'Order.size' cannot be 1"),
+        (learned(backs_off="no"), "'backs_off' cannot be 'no'"),
+        (learned(backsoff=False), "'backsoff' has no place"),
+        (learned(words={"Other.name": {"milk": -1}}), "'milk' in 'Other.name' is -1"),
         (learned(words={}), "no weight for"),
-        *((all_choices(value), "damaged") for value in (float("nan"), "0.5", None, 2, 0.9)),
+        *((all_choices(value), "is not a probability") for value in (math.nan, "0.5", None, 2)),
+        (all_choices(0.9), "the probabilities of 'Order.* sum to 1.8"),
     ],
 )
 def test_damaged_content_is_refused(edit, problem, path):
@@ -122,6 +138,36 @@ def test_damaged_content_is_refused(edit, problem, path):
     with pytest.raises(ModelError, match=problem) as caught:
         generate(Order, weights=path)
     assert str(path) in str(caught.value)
+
+
+ODD_VALUES = [None, True, "", "1", [], {}, {"": {}}, -1, 0, 5e-324, 1e-199, 1, 1e300, 10**400]
+ODD_VALUES += [math.nan, math.inf]
+
+
+def mutated(content, dice):
+    record = content
+    while isinstance(record[key := dice.choice(list(record))], dict) and dice.random() < 0.9:
+        record = record[key]
+    if dice.random() < 0.2:
+        del record[key]
+    else:
+        record[key] = dice.choice(ODD_VALUES)
+    return content
+
+
+def test_a_mutated_file_is_refused_or_gives_probabilities(path):
+    parser, sound, scores = generate(Order), path.read_bytes(), []
+    for seed in range(150):
+        content = mutated(json.loads(sound), random.Random(seed))
+        path.write_text(json.dumps(content), encoding="utf-8")
+        try:
+            scores.append(score(parser.with_weights(path)))
+        except ModelError as error:
+            assert error.where == str(path)
+        except ParseError:  # An option has been given the probability 0.
+            pass
+    assert len(scores) > 10
+    assert all(-math.inf < found <= 0 for found in scores)
 
 
 @pytest.mark.parametrize(

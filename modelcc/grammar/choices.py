@@ -7,7 +7,7 @@ member can be. In a grammar file, each rule is a choice among its productions.
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from modelcc.grammar.compiler import compile_model
@@ -55,21 +55,24 @@ def normalized(weights: Sequence[float]) -> list[float]:
     return [weight / total if total else 0.0 for weight in weights]
 
 
+def with_edges(grammar: Grammar, changed: Callable[[Edge], Edge]) -> Grammar:
+    rules = (Rule(rule.name, tuple(map(changed, rule.edges))) for rule in grammar.rules)
+    return grammar._replace(rules=tuple(rules))
+
+
 def choices_of(grammar: Grammar) -> Choices:
     """Of a grammar that `as_choices` gave. Classes of one name are numbered."""
-    found: dict[Any, dict[str, Parameter]] = {}
-    for parameter in dict.fromkeys(
-        p for rule in grammar.rules for e in rule.edges for p in e.parameters
-    ):
+    edges = (edge for rule in grammar.rules for edge in rule.edges)
+    found: dict[tuple[type | None, str], dict[str, Parameter]] = defaultdict(dict)
+    for parameter in dict.fromkeys(p for edge in edges for p in edge.parameters):
         if not isinstance(parameter, Parameter):
             production: Any = parameter
-            options = found.setdefault((None, production.name), {})
+            options = found[None, production.name]
             options[_unused(" ".join(production.symbols), options)] = production
         elif parameter.cls is not object:
-            name = f"{parameter.cls.__name__}.{parameter.member}{_KINDS.get(parameter.event, '')}"
-            found.setdefault((parameter.cls, name), {})[parameter.event.removeprefix("is ")] = (
-                parameter
-            )
+            cls, member, event = parameter
+            name = f"{cls.__name__}.{member}{_KINDS.get(event, '')}"
+            found[cls, name][event.removeprefix("is ")] = parameter
     choices: Choices = {}
     for (_, name), options in found.items():
         choices[_unused(name, choices)] = options
@@ -113,8 +116,7 @@ def _with_empty_lists_apart(grammar: Grammar, declared: dict[Parameter, float]) 
             declared[empty] = declared[absent] = declared.get(absent, 1.0) / 2
         return edge._replace(parameters=tuple(empty if p == absent else p for p in edge.parameters))
 
-    rules = (Rule(rule.name, tuple(map(apart, rule.edges))) for rule in grammar.rules)
-    return grammar._replace(rules=tuple(rules))
+    return with_edges(grammar, apart)
 
 
 class _Options:
@@ -125,7 +127,7 @@ class _Options:
         self._names: dict[str, None] = {}
 
     def marked(self, shape: Shape) -> Shape:
-        self._names.clear()
+        """A member that can be only one thing makes no choice, and gets no parameter."""
         marked = self._marked(shape)
         return marked if len(self._names) > 1 else self._marked(shape, is_only=True)
 
@@ -138,16 +140,15 @@ class _Options:
             case Delimited():
                 return shape._replace(inner=self._marked(shape.inner, is_only))
             case Elements() if not any(isinstance(option.cls, Written) for option in shape.options):
-                weights = _down_the_hierarchy(shape, self._declared)
-                return shape._replace(
-                    options=tuple(
-                        option._replace(
-                            parameters=() if is_only else (self._new(option.cls.__name__, weight),)
-                        )
-                        for option, weight in zip(shape.options, weights, strict=True)
-                    )
-                )
+                return self._classes(shape, is_only)
         return shape if is_only else Delimited(shape, choice=self._new(_name_of(shape), 1.0))
+
+    def _classes(self, elements: Elements, is_only: bool) -> Elements:
+        weights, options = _down_the_hierarchy(elements, self._declared), []
+        for option, weight in zip(elements.options, weights, strict=True):
+            parameters = () if is_only else (self._new(option.cls.__name__, weight),)
+            options.append(option._replace(parameters=parameters))
+        return elements._replace(options=tuple(options))
 
     def _arm(self, arm: Shape, is_only: bool) -> Shape:
         """Being a list is one option, and what each of its items is another choice."""

@@ -4,17 +4,23 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
+from numbers import Real
 from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
+from modelcc.errors import ExampleError
 from modelcc.grammar.data import Grammar
 from modelcc.model.hierarchy import Syntax
 from modelcc.model.hooks import constraint, name_of
-from modelcc.model.tree import items_of, walk
+from modelcc.model.tree import is_element, items_of, walk
+from modelcc.semantics.summaries import Summaries
+from modelcc.text import shorten
 
 
 class Side(NamedTuple):
+    """A summary of the elements in one member."""
+
     member: str
     summary: str
 
@@ -33,7 +39,7 @@ class Agreement:
     second: Side
     examples: int
     chance: float
-    _summaries: "_Summaries" = field(repr=False, eq=False)
+    _sides: "_Sides" = field(repr=False, eq=False)
 
     @property
     def __name__(self) -> str:
@@ -44,7 +50,7 @@ class Agreement:
         return f"{self.cls.__name__}: {self.__name__}  ({evidence})"
 
     def __call__(self, element: object) -> bool:
-        first, second = (self._summaries.of(element, side) for side in (self.first, self.second))
+        first, second = (self._sides.values(element, side) for side in (self.first, self.second))
         return not first or not second or len(first | second) == 1
 
     @staticmethod
@@ -56,59 +62,80 @@ class Agreement:
         return syntax
 
 
-class _Summaries:
+class _Sides:
+    """The summaries that the members of a grammar's elements have."""
+
     def __init__(self, grammar: Grammar) -> None:
-        definitions = [
-            blueprint.definition for blueprint in grammar.elements if not blueprint.is_quoted
-        ]
-        self.members = {
-            d.cls: [m.name for m in d.members if not m.reference and m.is_read] for d in definitions
-        }
-        self._functions: dict[type, dict[str, Callable[[Any], Any]]] = {
-            d.cls: {name_of(s.function): s.function for s in d.summaries} for d in definitions
-        }
+        self._members: dict[type, list[str]] = {}
+        self._functions: dict[type, dict[str, Callable[[Any], Any]]] = {}
+        for blueprint in grammar.elements:
+            if not blueprint.is_quoted:
+                definition, cls = blueprint.definition, blueprint.definition.cls
+                read = [m.name for m in definition.members if m.is_read and not m.reference]
+                self._members[cls] = read
+                self._functions[cls] = {
+                    name_of(s.function): s.function for s in definition.summaries
+                }
 
-    def sides(self, element: object) -> Iterator[Side]:
-        for member in self.members.get(type(element), ()):
+    def pairs(self, element: object) -> Iterator[tuple[Side, Side, set[Any]]]:
+        """Each two sides of different members that have values, with the values of both."""
+        values = {side: self.values(element, side) for side in self._of(element)}
+        for first, second in combinations(filter(values.get, values), 2):
+            if first.member != second.member:
+                yield first, second, values[first] | values[second]
+
+    def values(self, element: object, side: Side) -> set[Any]:
+        """A summary of `None` agrees with anything, and so is left out."""
+        values = set()
+        for item in items_of(getattr(element, side.member)):
+            if function := self._functions.get(type(item), {}).get(side.summary):
+                values.add(function(item))
+        return values - {None}
+
+    def _of(self, element: object) -> Iterator[Side]:
+        for member in self._members.get(type(element), ()):
             items = items_of(getattr(element, member))
-            for name in dict.fromkeys(
-                name for item in items for name in self._functions.get(type(item), ())
-            ):
-                yield Side(member, name)
-
-    def of(self, element: object, side: Side) -> set[Any]:
-        """A summary of `None` agrees with anything."""
-        items = items_of(getattr(element, side.member))
-        functions = [self._functions.get(type(item), {}).get(side.summary) for item in items]
-        return {f(item) for f, item in zip(functions, items, strict=True) if f} - {None}
+            names = [name for item in items for name in self._functions.get(type(item), ())]
+            yield from (Side(member, name) for name in dict.fromkeys(names))
 
 
 def find_agreements(grammar: Grammar, roots: Iterable[Any], chance: float) -> list[Agreement]:
     """The least likely by chance come first."""
-    summaries = _Summaries(grammar)
+    if not (isinstance(chance, float | Real) and 0 <= chance <= 1):
+        raise ValueError(f"chance is {chance!r}, and has to be a number from 0 to 1")
+    sides = _Sides(grammar)
     seen: dict[tuple[type, Side, Side], Counter[Any]] = defaultdict(Counter)
     broken = set()
-    for element in (element for root in roots for element in walk(root)):
-        values = {
-            side: found
-            for side in summaries.sides(element)
-            if (found := summaries.of(element, side))
-        }
-        for first, second in combinations(values, 2):
-            if first.member != second.member:
-                both = values[first] | values[second]
-                seen[type(element), first, second].update(both)
-                broken.update([(type(element), first, second)] if len(both) > 1 else [])
-    kept = [
-        Agreement(*pair, counts.total(), _by_chance(counts), summaries)
+    for root in _only_elements(roots):
+        with Summaries().in_use():
+            for element in walk(root):
+                for first, second, values in sides.pairs(element):
+                    pair = type(element), first, second
+                    seen[pair].update(values)
+                    if len(values) > 1:
+                        broken.add(pair)
+    unbroken = [
+        Agreement(*pair, counts.total(), _by_chance(counts), sides)
         for pair, counts in seen.items()
         if pair not in broken
     ]
-    return sorted((a for a in kept if a.chance <= chance), key=lambda agreement: agreement.chance)
+    unbroken.sort(key=lambda agreement: agreement.chance)
+    return [agreement for agreement in unbroken if agreement.chance <= chance]
+
+
+def _only_elements(roots: Iterable[Any]) -> Iterator[Any]:
+    """After the last, raises `ExampleError` for those that are none."""
+    failures, total = {}, 0
+    for total, root in enumerate(roots, 1):
+        if is_element(root):
+            yield root
+        else:
+            failures[total - 1] = f"{shorten(repr(root))} is not an element"
+    if failures:
+        raise ExampleError(failures, total)
 
 
 def _by_chance(counts: Counter[Any]) -> float:
     """Of all the ways to pair off the two members' values, the share in which every pair agrees."""
-    return math.exp(
-        sum(math.lgamma(n + 1) for n in counts.values()) - math.lgamma(counts.total() + 1)
-    )
+    log_agreeing = sum(math.lgamma(count + 1) for count in counts.values())
+    return math.exp(log_agreeing - math.lgamma(counts.total() + 1))

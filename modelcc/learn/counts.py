@@ -11,16 +11,20 @@ from modelcc.engine.parse import Language, Parse
 from modelcc.forest import sums
 from modelcc.grammar.data import Step
 from modelcc.grammar.matching import Matcher, text_of
+from modelcc.learn.constraints import Constraints
 from modelcc.learn.posteriors import expected_uses
+from modelcc.learn.words import LEAST_COUNT
 from modelcc.model.records import Parameter, Token
 from modelcc.model.tree import is_element, span_of
 from modelcc.readings.best import root_of
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.search.results import Results
 from modelcc.semantics.roles import Semantics
+from modelcc.semantics.scopes import Known
 from modelcc.text import shorten, window
 
 _MOST_READINGS_COMPARED = 200
+_COST_OF_A_COMPARISON = 50  # In candidates.
 
 
 class MisfitError(Exception):
@@ -28,6 +32,8 @@ class MisfitError(Exception):
 
 
 class Counts:
+    """How often each option and each word was taken, and the log likelihood of the plain texts."""
+
     def __init__(self) -> None:
         self.options: dict[Parameter, float] = defaultdict(float)
         self.words: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
@@ -45,34 +51,50 @@ class Counter:
     """Raises `MisfitError`, or the parser's own errors, for an example that does not fit."""
 
     def __init__(
-        self, language: Language, semantics: Semantics, known: list[Any], counts: Counts
+        self, language: Language, semantics: Semantics, known: Known, counts: Counts
     ) -> None:
         self._language, self._semantics, self._known = language, semantics, known
         self._counts = counts
+        self._constraints = Constraints(semantics)
+
+    def add(self, example: Any) -> None:
+        match example:
+            case str():
+                self.add_text(example)
+            case [str(text), label]:
+                self.add_pair(text, label)
+            case _:
+                self.add_element(example)
+                self._check_constraints(example)
 
     def add_text(self, text: str) -> None:
         inquiry = self._inquiry(text)
         with inquiry.summaries.in_use():
             results = Results(inquiry)
-            self._counts.log_likelihood += (log_total := results.log_total())
             if (graph := results.graph()) is not None:
-                self._add_uses(inquiry.parse, *expected_uses(graph, sums.log_totals(graph)))
-                return
-            for outcome in _outcomes(results):
-                self._add_reading(inquiry.parse, outcome, math.exp(-outcome.cost - log_total))
+                inside = sums.log_totals(graph)
+                log_total = inside[0]
+                self._add_uses(inquiry.parse, *expected_uses(graph, inside, inquiry.parse.budget))
+            else:
+                log_total = results.log_total()
+                for outcome in _outcomes(results):
+                    self._add_reading(inquiry.parse, outcome, math.exp(-outcome.cost - log_total))
+        self._counts.log_likelihood += log_total
 
-    def add_pair(self, text: str, element: Any) -> None:
-        """The text shows how its tokens are spelled, where the element has only their values."""
-        is_test = callable(element) and not is_element(element)
-        is_it = element if is_test else lambda root: root == element
+    def add_pair(self, text: str, label: Any) -> None:
+        """The text shows how its tokens are spelled, where an element has only their values."""
+        # A class can be called too, but would say yes to any reading.
+        is_test = callable(label) and not (is_element(label) or isinstance(label, type))
+        is_meant = label if is_test else lambda root: root == label
         inquiry = self._inquiry(text)
         with inquiry.summaries.in_use():
             for tried, outcome in enumerate(_outcomes(Results(inquiry))):
-                if is_it(root_of(inquiry, outcome)):
+                if is_meant(root_of(inquiry, outcome)):
                     self._add_reading(inquiry.parse, outcome, 1.0)
                     return
-                inquiry.parse.budget.spend(_MOST_READINGS_COMPARED // 4, "give the element alone")
-                if tried == _MOST_READINGS_COMPARED and not is_test and self._add_match(element):
+                inquiry.parse.budget.spend(_COST_OF_A_COMPARISON, "give the element alone")
+                if tried == _MOST_READINGS_COMPARED and not is_test and self._add_match(label):
+                    self._check_constraints(label)
                     return
         raise MisfitError(f"no reading of {shorten(text)!r} is the one given")
 
@@ -101,9 +123,16 @@ class Counter:
     def _matcher(self) -> Matcher:
         return Matcher(self._language.grammar)
 
+    def _check_constraints(self, root: Any) -> None:
+        if broken := self._constraints.first_broken(root):
+            hook, element = broken
+            raise MisfitError(f"{shorten(repr(element), 100)} fails the constraint {hook.name}")
+
     def _inquiry(self, text: str) -> Inquiry:
-        parse = Parse(self._language, window(text, references=self._semantics.references), True)
-        return Inquiry(parse, self._semantics, self._known, None)
+        whole = window(text, references=self._semantics.references)
+        inquiry = Inquiry(Parse(self._language, whole, keeps_all=True), self._semantics, (), None)
+        inquiry.known = self._known  # It would go through them all again for each example.
+        return inquiry
 
     def _add_reading(self, parse: Parse, outcome: Outcome, weight: float) -> None:
         edges: dict[int, float] = defaultdict(float)
@@ -121,11 +150,12 @@ class Counter:
                 self._counts.options[parameter] += uses
         for token, uses in tokens.items():
             _, start, end = parse.store.extent(token, 0)
-            self._add_word(-2 - parse.store.node(token)[0], parse.text[start:end], uses)
+            terminal = -2 - parse.store.node(token)[0]
+            self._add_word(terminal, parse.text[start:end], uses)
 
     def _add_word(self, number: int, text: str, uses: float) -> None:
         terminal = self._language.grammar.terminals[number]
-        if isinstance(terminal, Token) and terminal.learn and uses > 1e-200:
+        if isinstance(terminal, Token) and terminal.learn and uses > LEAST_COUNT:
             self._counts.words[terminal.learn][text] += uses
 
 

@@ -2,7 +2,9 @@
 
 import json
 import os
-from typing import Any, NamedTuple
+import reprlib
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
 
 from modelcc.errors import ModelError, quoted
 from modelcc.files import write_atomically
@@ -13,19 +15,30 @@ from modelcc.model.records import Token
 
 FORMAT, VERSION = "modelcc weights", 1
 
-_TRAIN_AGAIN = "fit this model again, or use the one that the weights were learned for"
+_FIT_AGAIN = "fit this model again, or use the one that the weights were learned for"
+_LARGEST_COUNT = 1e300  # Their sum has to stay finite.
+_ROUNDING = 1e-6
+_MOST_NAMED = 3
+
+_Table: TypeAlias = dict[str, dict[str, float]]
 
 
 class Weights(NamedTuple):
-    """Attributes:
-    choices: The probability of each option of each choice.
-    words: For each token that learns, how often it had each text.
-    backs_off: Whether such a token takes texts that it was never seen with.
+    """What `fit` has learned.
+
+    Attributes:
+        choices: The probability of each option of each choice.
+        words: For each token that learns, how often it had each text.
+        backs_off: Whether such a token takes texts that it was never seen with.
     """
 
-    choices: dict[str, dict[str, float]]
-    words: dict[str, dict[str, float]]
+    choices: _Table
+    words: _Table
     backs_off: bool = True
+
+
+class _DamageError(Exception):
+    """Says which part of a file is not as `save` writes it."""
 
 
 def learners(grammar: Grammar) -> list[str]:
@@ -41,79 +54,106 @@ def with_weights(grammar: Grammar, choices: Choices, weights: Weights) -> Gramma
         for option, parameter in options.items()
     }
     words = {name: Words(counts, weights.backs_off) for name, counts in weights.words.items()}
-    terminals = [
+    terminals = tuple(
         found._replace(weigh=words.get(found.learn)) if isinstance(found, Token) else found
         for found in grammar.terminals
-    ]
-    return grammar._replace(
-        probabilities=probabilities, terminals=tuple(terminals), weights=weights
     )
+    return grammar._replace(probabilities=probabilities, terminals=terminals, weights=weights)
 
 
 def save(grammar: Grammar, path: str | os.PathLike[str]) -> None:
     """For a parser that has learned nothing, the file says just that."""
-    content = {"format": FORMAT, "version": VERSION, "root": grammar.rules[0].name}
-    content |= {"learned": grammar.weights and grammar.weights._asdict()}
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "root": grammar.rules[0].name,
+        "learned": grammar.weights and grammar.weights._asdict(),
+    }
     write_atomically(path, json.dumps(content, indent=1).encode() + b"\n")
 
 
 def with_saved_weights(grammar: Grammar, path: str | os.PathLike[str]) -> Grammar:
-    where, content = os.fspath(path), _read(path)
-    if content.get("root") != grammar.rules[0].name:
-        problem = f"these weights are for {content.get('root')}, not for {grammar.rules[0].name}"
-        raise ModelError(where, problem, _TRAIN_AGAIN)
-    if content.get("learned", "") is None:
+    where = os.fsdecode(path)
+    weights = _load(where, grammar.rules[0].name)
+    if weights is None and grammar.weights is not None:
+        problem = "it says that nothing was learned, and this parser is fitted"
+        raise ModelError(where, problem, "start from one that is not")
+    if weights is None:
         return grammar
-    try:
-        weights = Weights(**content["learned"])
-        is_sound = _are_numbers(weights.choices, 1) and _are_numbers(weights.words, 1e300)
-        is_sound &= type(weights.backs_off) is bool
-        is_sound &= all(sum(row.values()) < 1 + 1e-6 for row in weights.choices.values())
-    except (TypeError, AttributeError, KeyError, OverflowError):
-        is_sound = False
-    if not is_sound:
-        raise ModelError(where, "its probabilities and counts are damaged", "save them again")
     grammar = as_choices(grammar)
     choices = choices_of(grammar)
-    _check_same(where, _names(choices, learners(grammar)), _names(weights.choices, weights.words))
+    in_model = _entries(choices, learners(grammar))
+    in_file = _entries(weights.choices, weights.words)
+    if missing := in_model - in_file:
+        raise ModelError(where, f"it has no weight for {_listed(missing)}", _FIT_AGAIN)
+    if spare := in_file - in_model:
+        raise ModelError(where, f"the model has nothing like its {_listed(spare)}", _FIT_AGAIN)
     return with_weights(grammar, choices, weights)
 
 
-def _read(path: str | os.PathLike[str]) -> dict[str, Any]:
-    where, hint = os.fspath(path), "give a file that save_weights or `modelcc fit` wrote"
+def _load(path: str, root: str) -> Weights | None:
+    content = _read(path)
+    try:
+        if (version := _field(content, "version", int)) != VERSION:
+            problem = f"its format is version {version}, and this release reads {VERSION}"
+            raise ModelError(path, problem, "upgrade modelcc")
+        if (owner := _field(content, "root", str)) != root:
+            raise ModelError(path, f"these weights are for {owner}, not for {root}", _FIT_AGAIN)
+        learned = _field(content, "learned", dict, type(None))
+        return None if learned is None else _checked(learned)
+    except _DamageError as error:
+        raise ModelError(path, f"it is damaged: {error}", "save the weights again") from None
+
+
+def _read(path: str) -> dict[str, Any]:
+    hint = "give a file that save_weights or `modelcc fit` wrote"
     try:
         with open(path, "rb") as file:
-            content = json.loads(file.read())
+            content = json.load(file)
     except (ValueError, RecursionError) as error:
-        raise ModelError(where, f"this is not JSON ({str(error).splitlines()[0]})", hint) from None
+        raise ModelError(path, f"this is not JSON ({str(error).splitlines()[0]})", hint) from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
-        raise ModelError(where, "this is not a file of weights", hint)
-    if content.get("version") != VERSION:
-        problem = (
-            f"its format is version {content.get('version')!r}, and this release reads {VERSION}"
-        )
-        raise ModelError(where, problem, "upgrade modelcc")
+        raise ModelError(path, "this is not a file of weights", hint)
     return content
 
 
-def _are_numbers(table: Any, most: float) -> bool:
-    return all(
-        type(v) in (int, float) and 0 <= v <= most for row in table.values() for v in row.values()
-    )
+def _field(record: dict[str, Any], key: str, *kinds: type) -> Any:
+    if key not in record:
+        raise _DamageError(f"{quoted(key)} is missing")
+    if type(record[key]) not in kinds:
+        raise _DamageError(f"{quoted(key)} cannot be {reprlib.repr(record[key])}")
+    return record[key]
 
 
-def _names(choices: Any, words: Any) -> list[str]:
-    named = [f"{name}: {option}" for name, options in choices.items() for option in options]
-    return [*named, *(f"{name}: its texts" for name in words)]
+def _checked(learned: dict[str, Any]) -> Weights:
+    if unknown := sorted(learned.keys() - Weights._fields):
+        raise _DamageError(f"{quoted(unknown[0])} has no place in 'learned'")
+    choices = _table(learned, "choices", "a probability", largest=1)
+    for name, options in choices.items():
+        if (total := sum(options.values())) > 1 + _ROUNDING:
+            raise _DamageError(f"the probabilities of {quoted(name)} sum to {total:.7g}")
+    words = _table(learned, "words", "a count", _LARGEST_COUNT)
+    backs_off = _field(Weights._field_defaults | learned, "backs_off", bool)
+    return Weights(choices, words, backs_off)
 
 
-def _check_same(where: str, model: list[str], file: list[str]) -> None:
-    for extra, problem in (
-        (sorted(set(model) - set(file)), "it has no weight for {}"),
-        (sorted(set(file) - set(model)), "the model has nothing like its {}"),
-    ):
-        if extra:
-            more = f" and {len(extra) - 3} more" if len(extra) > 3 else ""
-            raise ModelError(
-                where, problem.format(", ".join(map(quoted, extra[:3])) + more), _TRAIN_AGAIN
-            )
+def _table(learned: dict[str, Any], key: str, meaning: str, largest: float) -> _Table:
+    table: _Table = _field(learned, key, dict)
+    for name in table:
+        for entry, value in _field(table, name, dict).items():
+            if not (type(value) in (int, float) and 0 <= value <= largest):
+                place = f"{quoted(entry)} in {quoted(name)}"
+                raise _DamageError(f"{place} is {reprlib.repr(value)}, which is not {meaning}")
+    return table
+
+
+def _entries(choices: Mapping[str, Iterable[str]], words: Iterable[str]) -> set[tuple[str, str]]:
+    """What a file and a model have to agree on."""
+    options = {(name, option) for name in choices for option in choices[name]}
+    return options | {(name, "its texts") for name in words}
+
+
+def _listed(entries: set[tuple[str, str]]) -> str:
+    named = ", ".join(quoted(": ".join(entry)) for entry in sorted(entries)[:_MOST_NAMED])
+    others = len(entries) - _MOST_NAMED
+    return f"{named} and {others} more" if others > 0 else named

@@ -1,28 +1,41 @@
 """The probability of a token's text, for `pattern(learn=True)`.
 
 Seen texts get their share, and unseen ones back off to a model of spelling (Witten and Bell 1991):
-the more texts were seen only once, the likelier is a new one.
+the more different texts were seen, the likelier is a new one.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
-_ORDER = 3
+_HISTORY = 2
+_SHORTEST_FIRST = range(_HISTORY, -1, -1)  # Where the contexts start in a history.
 _EDGE = "\n"
 _UNSEEN_CHARACTER = 1 / 200
-_LEAST_COUNT = 1e-200  # A smaller one would underflow in the model of spelling.
+
+LEAST_COUNT = 1e-200
+"""A smaller one would underflow in the model of spelling."""
+
+
+class _Followers(NamedTuple):
+    """The characters that were seen after one context."""
+
+    counts: dict[str, float]
+    total: float
+    kinds: float
 
 
 class Words:
     """Called with a text, it gives the negative logarithm of its probability."""
 
     def __init__(self, counts: Mapping[str, float], backs_off: bool) -> None:
-        self.counts = {text: count for text, count in counts.items() if count > _LEAST_COUNT}
+        self.counts = {text: count for text, count in counts.items() if count > LEAST_COUNT}
         self._total = sum(self.counts.values())
-        self._kinds = sum(min(count, 1) for count in self.counts.values())
-        self._novelty = (self._kinds if backs_off else 0.0) if self._total else 1.0
+        self._novelty = _kinds(self.counts.values()) if backs_off else 0.0
+        if not self.counts:  # A token that no example had is left to its spelling.
+            self._novelty = 1.0
 
     def __call__(self, text: str) -> float:
         seen = self.counts.get(text, 0.0)
@@ -31,28 +44,38 @@ class Words:
         return math.log(self._total + self._novelty) - share
 
     def _log_spelling(self, text: str) -> float:
-        padded, total = _EDGE * (_ORDER - 1) + text + _EDGE, 0.0
-        for index in range(_ORDER - 1, len(padded)):
+        log_total = 0.0
+        for history, character in _characters(text):
             probability = _UNSEEN_CHARACTER
-            for length in range(_ORDER):
-                if (found := self._spelling.get(padded[index - length : index])) is not None:
-                    following, count, kinds = found
-                    probability = (following.get(padded[index], 0) + kinds * probability) / (
-                        count + kinds
-                    )
-            total += math.log(probability)
-        return total
+            for start in _SHORTEST_FIRST:
+                if followers := self._spelling.get(history[start:]):
+                    counts, total, kinds = followers
+                    probability = (counts.get(character, 0) + kinds * probability) / (total + kinds)
+            log_total += math.log(probability)
+        return log_total
 
     @cached_property
-    def _spelling(self) -> dict[str, tuple[dict[str, float], float, float]]:
-        """What follows each context. New texts look like rare ones, so each text counts once."""
+    def _spelling(self) -> dict[str, _Followers]:
+        """By context. New texts look like rare ones, so each text counts once."""
         following: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
         for text, count in self.counts.items():
-            padded = _EDGE * (_ORDER - 1) + text + _EDGE
-            for index in range(_ORDER - 1, len(padded)):
-                for length in range(_ORDER):
-                    following[padded[index - length : index]][padded[index]] += min(count, 1)
+            once = min(count, 1)
+            for history, character in _characters(text):
+                for start in _SHORTEST_FIRST:
+                    following[history[start:]][character] += once
         return {
-            context: (dict(row), sum(row.values()), sum(min(count, 1) for count in row.values()))
+            context: _Followers(dict(row), sum(row.values()), _kinds(row.values()))
             for context, row in following.items()
         }
+
+
+def _characters(text: str) -> Iterator[tuple[str, str]]:
+    """Each character, and the end, with those just before it."""
+    padded = _EDGE * _HISTORY + text + _EDGE
+    for index in range(_HISTORY, len(padded)):
+        yield padded[index - _HISTORY : index], padded[index]
+
+
+def _kinds(counts: Iterable[float]) -> float:
+    """How many different things were seen. One that is expected less than once counts in part."""
+    return sum(min(count, 1) for count in counts)
