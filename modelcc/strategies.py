@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 _TRIES = 5
 _FREE_CHOICES = 200
+_MOST_TOKENS = 10_000
 
 
 class _Draws:
@@ -30,12 +31,14 @@ class _Draws:
 
 def elements(parser: Parser[T], known: Iterable[Any] = ()) -> st.SearchStrategy[T]:
     """Roots that meet the model's constraints and have their references resolved."""
-    given = list(known)
+    if not isinstance(parser, Parser):
+        raise TypeError(f"elements takes what generate or load gives, and this is {parser!r}")
+    attempt = parser._predicting().attempts(_MOST_TOKENS, list(known))
 
     @st.composite
     def roots(draw: st.DrawFn) -> T:
         for _ in range(_TRIES):
-            if (root := parser._predicting().attempt(_Draws(draw), 10_000, given)) is not None:
+            if (root := attempt(_Draws(draw), None)) is not None:
                 return root  # type: ignore[no-any-return]
         return reject()
 

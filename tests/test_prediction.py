@@ -6,7 +6,7 @@ from typing import Annotated
 import pytest
 from pytest import approx
 
-from examples import scopes
+from examples import json_model, scopes
 from modelcc import (
     Element,
     Tree,
@@ -78,6 +78,15 @@ def test_a_virtual_node_is_at_the_end_of_the_text():
     root = generate(Expression).prefix("1 ").feed("+ 2 *").predict().root
     assert (span(root.right.left).text, span(root.right.right).start) == ("2", 7)
     assert "Virtual" in format_tree(root)
+
+
+def test_an_explanation_keeps_its_spans_when_another_text_shares_the_chart():
+    shared = json_model.parser.prefix("[1,")
+    spaced = shared.feed("   2 ").predict()
+    before = spaced.explain()
+    later = shared.feed("   2 ").predict()
+    shared.feed("2 ").predict()
+    assert later.explain() == before
 
 
 def test_a_list_gets_the_items_that_it_lacks():

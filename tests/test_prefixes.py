@@ -2,8 +2,9 @@
 
 import math
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import count, product
 from typing import Annotated, Literal
 
 import pytest
@@ -243,6 +244,58 @@ def test_a_prefix_outlives_a_limit_that_its_continuation_passed():
     with pytest.raises(LimitError):
         found.feed("3 " * 50)
     assert found.feed("3").complete
+
+
+def test_other_continuations_do_not_use_up_the_limit_on_items():
+    shared = holder(list[int], limits=Limits(items=500)).prefix("1 ")
+    assert all(shared.feed(f"{n} 3 4 5 ").complete for n in range(100))
+
+
+def test_a_prefix_still_answers_after_a_continuation_filled_the_chart():
+    parser = holder(list[Line], limits=Limits(items=500))
+    whole, begun = parser.prefix("a in 1"), parser.prefix("a i")
+    for found, more in ((whole, "\n"), (begun, "n 1\n")):
+        with pytest.raises(LimitError):
+            found.feed(more + "a in 1\n" * 200)
+    assert whole.complete
+    assert begun.predict().root.value[0].left == "a"
+
+
+def test_a_prefix_keeps_one_link_for_each_item(tmp_path):
+    # With all their links these would be over 160,000.
+    parser = loaded(tmp_path, "S -> S S [0.4] | 'a' [0.6]", limits=Limits(items=60_000))
+    assert parser.prefix("a " * 100).complete
+
+
+def test_the_time_limit_stops_the_rounds_of_a_cycle(tmp_path, monkeypatch):
+    grammar = "S -> T [0.9999999] | 'a' [0.0000001]\nT -> S [1.0]"
+    parser = loaded(tmp_path, grammar, limits=Limits(seconds=50))
+    monkeypatch.setattr(time, "monotonic", count().__next__)
+    with pytest.raises(LimitError, match="time ran out"):
+        parser.prefix("a ")
+
+
+def test_a_text_that_only_sentences_of_probability_0_start_with_is_an_error():
+    class Call(Element):
+        name: Annotated[str | None, probability(0.5)]
+        count: Annotated[int, prefix("#")]
+        rest: "Annotated[Call | None, prefix(','), probability(1)]"
+
+    with pytest.raises(ParseError):
+        generate(Call).prefix("a # ")
+
+
+def test_an_open_comment_may_follow_the_last_token():
+    found = generate(Size, skip=COMMENTS).prefix("set 1 px /* so")
+    assert not found.complete
+    assert math.exp(found.log_probability) == approx(0.25)
+    assert chances(found) == {END: 1}
+    assert found.predict().root == Size(1, "px")
+
+
+def test_a_whole_token_is_not_also_counted_as_half_a_comment():
+    with_comments, without = (holder(Line, skip=skip) for skip in (COMMENTS, r"\s+"))
+    assert state(with_comments.prefix("a /")) == state(without.prefix("a /"))
 
 
 def test_hooks_and_references_decide_whether_it_is_complete():

@@ -4,11 +4,14 @@ import os
 import re
 import subprocess
 import sys
+import time
 from collections import Counter
 from decimal import Decimal
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import pytest
 from hypothesis import find, given, settings
 from pytest import approx
@@ -90,6 +93,24 @@ def test_no_sample_is_longer_than_asked():
     assert {len(parser.sample(seed, max_tokens=3).value) for seed in range(40)} == {1, 2, 3}
 
 
+@pytest.mark.parametrize("most", [-1, None, "3", float("nan")])
+def test_max_tokens_has_to_be_a_number_of_tokens(most):
+    with pytest.raises(ValueError, match="max_tokens is"):
+        json_model.parser.sample(0, max_tokens=most)
+
+
+def test_a_seed_may_be_numpys():
+    assert json_model.parser.sample(np.int64(7)) == json_model.parser.sample(7)
+
+
+def test_the_time_limit_stops_one_long_draw(monkeypatch):
+    endless = Annotated[list[A], repeat(min=1, more=1 - 1e-9)]
+    parser = holder(endless, limits=Limits(seconds=2))
+    monkeypatch.setattr(time, "monotonic", count().__next__)
+    with pytest.raises(LimitError, match="time ran out"):
+        parser.sample(0, max_tokens=10**9)
+
+
 PARSERS = {
     "calculator": lambda: calculator.parser,
     "json": lambda: json_model.parser,
@@ -148,7 +169,19 @@ def test_a_seed_gives_the_same_sample_under_any_hash_seed():
 
 @pytest.mark.parametrize(
     "regex",
-    [r"\d{4}-\d\d", r"[α-ω]+", r"(?i)x[^\W\d]", r"a(?!b)\w", r'"(\\.|[^"\\])*"', r"[^\x00-\x7f]"],
+    [
+        r"\d{4}-\d\d",
+        r"[α-ω]{12}",
+        r"(?i)x[^\W\d]",
+        r"a(?!b)\w",
+        r'"(\\.|[^"\\])*"',
+        r"[^\x00-\x7f]",
+        r"[\u4e00-\u9fff]+",
+        r"привет|здравствуйте",
+        r"[a-f]{256}",
+        r"([a-z]{5})-\1",
+        r"(<)?(?>\w+)(?(1)>|;)",
+    ],
 )
 def test_tokens_match_their_regexes(regex):
     parser = holder(Annotated[str, pattern(regex)])
@@ -173,6 +206,23 @@ def test_words_follow_what_was_learned():
     parser = holder(Annotated[str, pattern("[a-z]+", learn=True)]).fit(["tea"] * 3 + ["milk"])
     found = shares(parser.sample(seed).value for seed in range(600))
     assert found == approx({"tea": 0.75, "milk": 0.25}, abs=0.05)
+
+
+def test_a_matchers_texts_are_read_once():
+    class Dots:
+        reads = 0
+
+        def __call__(self, text, start):
+            return [Match(start + 1)]
+
+        @property
+        def texts(self):
+            self.reads += 1
+            return {".": 1}
+
+    parser = holder(Annotated[str, pattern(dots := Dots())])
+    assert [parser.sample(seed).value for seed in range(5)] == ["."] * 5
+    assert dots.reads == 1
 
 
 def test_a_matcher_without_texts_is_named():
@@ -204,6 +254,17 @@ def test_the_strategy_shrinks():
     parser = holder(list[A | B])
     has_two = find(elements(parser), lambda root: root.value.count(B()) > 1, settings=SEEDED)
     assert has_two.value == [B(), B()]
+
+
+def test_the_strategy_gets_past_a_simplest_text_that_is_a_keyword():
+    parser = holder(Annotated[list[str], prefix("a"), repeat(min=1)])
+    (name,) = find(elements(parser), lambda _: True, settings=SEEDED).value
+    assert parser.parse(f"a {name}").value == [name]
+
+
+def test_the_strategy_takes_a_parser():
+    with pytest.raises(TypeError, match="generate or load"):
+        elements(A)
 
 
 def test_the_strategy_respects_constraints_as_it_shrinks():

@@ -11,11 +11,14 @@ from modelcc.forest.store cimport Store
 cdef class Stepper:
     cdef readonly Chart chart
     cdef Program program
+    cdef int first_link  # Of the latest set.
 
     @cython.locals(token=int)
     cpdef object step(self, list tokens, int end, bint at_end)
+    cpdef int keep_best_links(self, object layer) except -1
     @cython.locals(scanner=Scanner, scratch=Store, origin=int, skipping=int, skipper=Skipper, start=int)
     cpdef list scan(self, Characters text, int offset, int position, object layer)
+    cdef int _scan_predicted(self, Scanner scanner, int origin, int skipping) except -1
     @cython.locals(pattern=Pattern)
     cdef tuple _unfinished(self, Characters text, int origin, int start)
     @cython.locals(skipper=Skipper)

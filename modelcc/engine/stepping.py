@@ -4,6 +4,7 @@ A set depends only on its tokens, since look-ahead is off, and later sets never 
 several continuations of one text can share a chart, each adding sets of its own.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import cython
@@ -45,22 +46,24 @@ class Opening(NamedTuple):
     """What an origin finds in the text so far.
 
     Attributes:
-        is_at_end: Nothing but skipped text, perhaps unfinished, is left.
         unfinished: The terminals that more text could make a token of, or a longer one.
         is_settled: More text cannot change `tokens`.
+        is_at_end: Nothing but skipped text is left.
+        is_in_comment: Nothing is left but what more text could make skipped text of.
     """
 
     origin: int
     start: int
-    tokens: list[Scanned]
-    is_at_end: bool
-    unfinished: list[int]
-    is_settled: bool
+    tokens: Sequence[Scanned] = ()
+    unfinished: Sequence[int] = ()
+    is_settled: bool = False
+    is_at_end: bool = False
+    is_in_comment: bool = False
 
 
 class Stepper:
     def __init__(self, program: Program, budget: Budget) -> None:
-        self.program = program
+        self.program, self.first_link = program, 0
         self.chart = Chart(program, Characters(""), budget, True, None, 0)
         self.chart.store.add_origin(0, 0)
         self.chart.waiting.close()
@@ -68,7 +71,7 @@ class Stepper:
     def step(self, tokens: list[Scanned], end: int, at_end: bool) -> Layer:
         """The set after these tokens, or with none the first. `at_end` excuses a line end."""
         chart, store = self.chart, self.chart.store
-        first = store.node_count
+        first, self.first_link = store.node_count, store.link_count
         for terminal, origin, _, cost, rank, value in tokens:
             if self.program.terminals.patterns[terminal] is None:
                 store.add_node(-2 - terminal, origin, end, cost, rank)
@@ -77,12 +80,8 @@ class Stepper:
         chart.agenda.size = chart.scanner.count = chart.scanner.summary = 0
         for skipping in range(chart.scanner.skipping_count):
             chart.scanner.starts[skipping] = 0 if at_end else -1
-        chart.end, chart.first_node, chart.completions, chart.is_blind = (
-            end,
-            store.node_count,
-            0,
-            True,
-        )
+        chart.end, chart.first_node = end, store.node_count
+        chart.completions, chart.is_blind = 0, True
         for token in range(first, chart.first_node):
             chart._advance(-2 - store.nodes[token].state, store.nodes[token].origin, token)
         if not tokens and chart.states[1].edges:
@@ -95,6 +94,23 @@ class Stepper:
             origins.append((new, chart.edges[waiter.edge].gap))
         return Layer(end, first, store.node_count, origins)
 
+    def keep_best_links(self, layer: Layer) -> int:
+        """For the latest set, once its sums are known. Only best derivations are built from it.
+
+        The next set then uses the same memory again, and space is quadratic instead of cubic.
+        """
+        store, kept = self.chart.store, self.first_link
+        for node in range(cython.cast("int", layer.first), cython.cast("int", layer.last)):
+            if store.nodes[node].state >= 0:
+                # Each item was made with a link, so no later item's best can lie at `kept`.
+                best = store.nodes[node].link
+                store.links[kept], store.links[best] = store.links[best], store.links[kept]
+                store.links[kept].next = -1
+                store.nodes[node].link = kept
+                kept += 1
+        store.link_count = kept
+        return 0
+
     def scan(self, text: Characters, offset: int, position: int, layer: Layer) -> list[Opening]:
         """`text` is the end of the whole text, from `offset` on, and `position` is in it."""
         scratch = Store(self.program.tables, None, False)
@@ -102,28 +118,29 @@ class Stepper:
         scanner.look(position)
         openings = []
         for origin, skipping in layer.origins:
-            start, first = scanner.starts[skipping], scratch.node_count
+            start = scanner.starts[skipping]
             if start >= text.length:
-                openings.append(Opening(origin, offset + text.length, [], True, [], False))
+                openings.append(Opening(origin, offset + text.length, is_at_end=True))
                 continue
-            for index in range(scanner.count):
-                candidate = scanner.candidates[index]
-                if candidate.skipping == skipping and self.chart.waiting.predicts(
-                    origin, candidate.terminal
-                ):
-                    scanner.scan(index, origin)
+            first = scratch.node_count
+            self._scan_predicted(scanner, origin, skipping)
+            tokens = _tokens(scratch, first, origin, offset)
             unfinished, is_settled = self._unfinished(text, origin, start)
             skipper = self.program.terminals.skippers[skipping]
-            is_open = skipper.is_unfinished(text, start)
-            tokens = _tokens(scratch, first, origin, offset)
-            openings.append(
-                Opening(
-                    origin, offset + start, tokens, False, unfinished, is_settled and not is_open
-                )
-            )
-            if is_open:
-                openings.append(Opening(origin, offset + text.length, [], True, [0], False))
+            is_in_comment = skipper.is_unfinished(text, start)
+            is_settled = is_settled and not is_in_comment
+            openings.append(Opening(origin, offset + start, tokens, unfinished, is_settled))
+            if is_in_comment:
+                openings.append(Opening(origin, offset + text.length, is_in_comment=True))
         return openings
+
+    def _scan_predicted(self, scanner: Scanner, origin: int, skipping: int) -> int:
+        waiting = self.chart.waiting
+        for index in range(scanner.count):
+            candidate = scanner.candidates[index]
+            if candidate.skipping == skipping and waiting.predicts(origin, candidate.terminal):
+                scanner.scan(index, origin)
+        return 0
 
     def _unfinished(self, text: Characters, origin: int, start: int) -> tuple[list[int], bool]:
         terminals, bucket = self.program.terminals, bucket_of(text.text[start])
@@ -170,9 +187,8 @@ def _tokens(store: Store, first: int, origin: int, offset: int) -> list[Scanned]
     for node in range(first, store.node_count):
         found = store.nodes[node]
         value = store.values[found.link] if found.link >= 0 else None
-        tokens.append(
-            Scanned(-2 - found.state, origin, offset + found.end, found.cost, found.rank, value)
-        )
+        terminal, end = -2 - found.state, offset + found.end
+        tokens.append(Scanned(terminal, origin, end, found.cost, found.rank, value))
     return tokens
 
 

@@ -14,6 +14,7 @@ cdef class Closure:
     cdef double* weights   # and within a cycle the weights themselves.
     cdef double* scratch
     cdef Components components
+    cdef object budget
     cdef Block _offsets, _sources, _logs, _weights, _scratch
 
     cdef int clear(self) except -1
@@ -22,5 +23,7 @@ cdef class Closure:
     cdef int prepare(self) except -1
     @cython.locals(total=double, has_cycle=bint)
     cdef int solve(self, double* values) except -1
-    @cython.locals(most=double, total=double, change=double, loop=double)
+    @cython.locals(most=double, rounds=int)
     cdef int _solve_cycle(self, double* values, int first, int last) except -1
+    @cython.locals(total=double, gain=double, loop=double)
+    cdef double _sweep(self, int first, int last) noexcept

@@ -6,6 +6,7 @@ It goes component by component. Only within a cycle does it iterate, on a common
 import cython
 
 from modelcc.errors import DivergenceError
+from modelcc.limits import Budget
 
 if not cython.compiled:
     from math import exp, log, log1p
@@ -15,6 +16,7 @@ if not cython.compiled:
     from modelcc.memory import new_block
 
 _MOST_ROUNDS = 10_000_000
+_TOO_CLOSE = "a cycle in the model is too close to probability 1 to be summed"
 
 
 def log_add(first: float, second: float) -> float:
@@ -25,15 +27,12 @@ def log_add(first: float, second: float) -> float:
 class Closure:
     """Give each vertex its incoming arcs in turn, `prepare` once, and `solve` for any `b`."""
 
-    def __init__(self) -> None:
-        self._offsets, self._sources = (
-            new_block(cython.sizeof("int")),
-            new_block(cython.sizeof("int")),
-        )
-        self._logs, self._weights = (
-            new_block(cython.sizeof("double")),
-            new_block(cython.sizeof("double")),
-        )
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._offsets = new_block(cython.sizeof("int"))
+        self._sources = new_block(cython.sizeof("int"))
+        self._logs = new_block(cython.sizeof("double"))
+        self._weights = new_block(cython.sizeof("double"))
         self._scratch = new_block(cython.sizeof("double"))
         self.components = Components()
         self.clear()
@@ -97,23 +96,30 @@ class Closure:
         for position in range(first, last):
             vertex = order[position]
             scaled[vertex] = scaled[self.size + vertex] = exp(values[vertex] - most)
-        for _ in range(_MOST_ROUNDS):
-            change = 0.0
-            for position in range(first, last):
-                vertex = order[position]
-                total, loop = scaled[self.size + vertex], 0.0
-                for arc in range(self.offsets[vertex], self.offsets[vertex + 1]):
-                    if self.sources[arc] == vertex:
-                        loop += self.weights[arc]
-                    elif self.weights[arc] > 0:
-                        total += self.weights[arc] * scaled[self.sources[arc]]
-                total /= 1 - loop
-                change = max(change, (total - scaled[vertex]) / total) if total > 0 else change
-                scaled[vertex] = total
-            if change < 1e-14:
-                break
-        else:
-            raise DivergenceError("a cycle in the model is too close to probability 1 to be summed")
+        rounds = 0
+        while self._sweep(first, last) >= 1e-14:
+            rounds += 1
+            if rounds % 1024 == 0:
+                self.budget.check()
+            if rounds == _MOST_ROUNDS:
+                raise DivergenceError(_TOO_CLOSE)
         for position in range(first, last):
             values[order[position]] = log(scaled[order[position]]) + most
         return 0
+
+    def _sweep(self, first: int, last: int) -> float:
+        """One round of Gauss-Seidel on `scratch`, which has `x` and then `b`. Returns the gain."""
+        order, scaled, gain = self.components.order, self.scratch, 0.0
+        for position in range(first, last):
+            vertex = order[position]
+            total, loop = scaled[self.size + vertex], 0.0
+            for arc in range(self.offsets[vertex], self.offsets[vertex + 1]):
+                if self.sources[arc] == vertex:
+                    loop += self.weights[arc]
+                elif self.weights[arc] > 0:
+                    total += self.weights[arc] * scaled[self.sources[arc]]
+            total /= 1 - loop
+            if total > 0:
+                gain = max(gain, (total - scaled[vertex]) / total)
+            scaled[vertex] = total
+        return gain

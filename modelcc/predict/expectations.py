@@ -2,14 +2,16 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from modelcc.engine.failure import name_of
-from modelcc.grammar.data import Literal
+from modelcc.grammar.data import Grammar, Literal
 from modelcc.predict.frontier import Frontier, Open, Session
-from modelcc.predict.generator import Generator
 from modelcc.search.streams import log_sum
+
+END = 0
+"""The terminal for the end of the input."""
 
 
 class Expected(NamedTuple):
@@ -28,70 +30,62 @@ class Expected(NamedTuple):
 
 
 class Chance(NamedTuple):
+    """A symbol that can come at an opening, with the probability of the text so far and it."""
+
     open: Open
-    terminal: int
+    symbol: int
     log_weight: float
 
 
-def after_whole_tokens(
-    generator: Generator, session: Session, frontier: Frontier
-) -> Iterator[Chance]:
-    for found in frontier.open:
-        # The text cannot end inside a comment.
-        terminals = range(bool(found.opening.unfinished), generator.tables.terminal_count)
-        yield from _chances(session, found, terminals if found.opening.is_at_end else ())
+def after_whole_tokens(session: Session, frontier: Frontier) -> Iterator[Chance]:
+    """A comment that has only begun counts where the text can be read in no other way."""
+    at_end = [found for found in frontier.open if found.opening.is_at_end]
+    for found in at_end or [found for found in frontier.open if found.opening.is_in_comment]:
+        yield from _chances(session, found, range(session.program.tables.terminal_count))
 
 
 def inside_a_token(session: Session, frontier: Frontier) -> Iterator[Chance]:
     """The terminals that the text has begun, and of which it is no token yet."""
-    length = frontier.offset + len(frontier.tail)
     for found in frontier.open:
-        whole = {token.terminal for token in found.opening.tokens if token.end == length}
-        terminals = [] if found.opening.is_at_end else found.opening.unfinished
-        yield from _chances(session, found, [t for t in terminals if t not in whole])
+        whole = {token.terminal for token in found.opening.tokens if token.end == frontier.length}
+        yield from _chances(session, found, [t for t in found.opening.unfinished if t not in whole])
 
 
 def without_a_line_end(session: Session, frontier: Frontier) -> Iterator[Chance]:
     """The end of the input, where that stands for the last line end too."""
-    at_end = [
-        found for found in frontier.open if found.opening.is_at_end and not found.opening.unfinished
-    ]
-    for found in {found.layer.first: found for found in at_end}.values():
+    by_set = {found.layer.first: found for found in frontier.open if found.opening.is_at_end}
+    for found in by_set.values():
         for origin, _ in session.step(found.tokens, found.layer.end, at_end=True).origins:
-            yield from _chances(
-                session, found._replace(opening=found.opening._replace(origin=origin)), [0]
-            )
+            opening = found.opening._replace(origin=origin)
+            yield from _chances(session, found._replace(opening=opening), [END])
 
 
-def _chances(session: Session, found: Open, terminals: Any) -> Iterator[Chance]:
-    for terminal in terminals:
-        if (weight := session.forward.expectation(found.opening.origin, terminal)) > -math.inf:
-            yield Chance(found, terminal, weight)
+def of_symbols(session: Session, frontier: Frontier, symbols: Collection[int]) -> list[Chance]:
+    return [chance for found in frontier.open for chance in _chances(session, found, symbols)]
+
+
+def _chances(session: Session, found: Open, symbols: Iterable[int]) -> Iterator[Chance]:
+    expectation, origin = session.forward.expectation, found.opening.origin
+    for symbol in symbols:
+        if (log_weight := expectation(origin, symbol)) > -math.inf:
+            yield Chance(found, symbol, log_weight)
 
 
 def listed(
-    generator: Generator, chances: list[Chance], names: list[tuple[str, int, float]]
+    grammar: Grammar, chances: list[Chance], names: Iterable[tuple[str, int, float]]
 ) -> list[Expected]:
     """`names` are further texts to offer, each with its start and the logarithm of its weight."""
-    terminals, weights = generator.language.grammar.terminals, defaultdict(list)
-    for found, number, weight in chances:
-        terminal = terminals[number]
-        weights[name_of(terminal), found.opening.start, isinstance(terminal, Literal)].append(
-            weight
-        )
-    for text, start, weight in names:
-        weights[text, start, True].append(weight)
-    sums = {key: log_sum(found) for key, found in weights.items()}
-    total = log_sum(sums.values())
-    found_ = [
-        Expected(text, start, math.exp(w - total), is_literal)
-        for (text, start, is_literal), w in sums.items()
+    log_weights = defaultdict(list)
+    for found, symbol, log_weight in chances:
+        terminal = grammar.terminals[symbol]
+        offer = name_of(terminal), found.opening.start, isinstance(terminal, Literal)
+        log_weights[offer].append(log_weight)
+    for text, start, log_weight in names:
+        log_weights[text, start, True].append(log_weight)
+    sums = {offer: log_sum(terms) for offer, terms in log_weights.items()}
+    log_total = log_sum(sums.values())
+    offers = [
+        Expected(text, start, math.exp(log_weight - log_total), is_literal)
+        for (text, start, is_literal), log_weight in sums.items()
     ]
-    return sorted(found_, key=lambda expected: (-round(expected.probability, 12), expected.text))
-
-
-def due_references(generator: Generator, session: Session, frontier: Frontier) -> list[Chance]:
-    """Like chances, but of the symbols that read a name."""
-    return [
-        chance for found in frontier.open for chance in _chances(session, found, generator.names)
-    ]
+    return sorted(offers, key=lambda offer: (-round(offer.probability, 12), offer.text))

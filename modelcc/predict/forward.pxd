@@ -22,8 +22,9 @@ cdef class Corners:
     cdef object closure_arcs
     cdef Block _onward, _owners
 
+    cdef list _arcs(self, int symbol, dict silent)
     @cython.locals(closure=Closure)
-    cdef Closure closure(self)
+    cdef Closure closure(self, object budget)
 
 @cython.final
 cdef class Forward:
@@ -41,6 +42,7 @@ cdef class Forward:
 
     @cython.locals(heads=dict, origin=int, head=int)
     cpdef int add_set(self, int first, int last) except -1
+    cdef int _add_leo_steps(self) except -1
     @cython.locals(count=int)
     cdef int _add_origin_group(self, int head, int first) except -1
     @cython.locals(most=double, total=double, term=double, unit=int, is_silent=bint)

@@ -23,6 +23,9 @@ if not cython.compiled:
     from modelcc.predict.closures import Closure, log_add
 
 
+_LEAST_LOG = -700  # A little below, a float underflows.
+
+
 def _log(value: float) -> float:
     return math.log(value) if value > 0 else -math.inf
 
@@ -31,38 +34,45 @@ class Corners:
     """What the forward pass needs of a grammar. It never changes."""
 
     def __init__(self, masses: Masses) -> None:
-        self.tables, program = masses.tables, masses.language.program
+        self.tables = masses.tables
+        self.log_total = _log(masses.of_symbol(self.tables.terminal_count))
+        self.empties, silent = _empty_sums(masses.language.program)
+        self._find_onward(masses)
+        self._find_owners()
+        self.closure_arcs = [
+            self._arcs(symbol, silent) for symbol in range(self.tables.symbol_count)
+        ]
+
+    def _find_onward(self, masses: Masses) -> None:
         tables, values = self.tables, masses.values.tolist()
-        self.log_total = _log(masses.of_symbol(tables.terminal_count))
-        self._onward, self._owners = (
-            new_block(cython.sizeof("double")),
-            new_block(cython.sizeof("int")),
-        )
+        self._onward = new_block(cython.sizeof("double"))
         self.onward = cython.cast("double*", self._onward.reserve(len(tables.records)))
         for edge in range(len(tables.records)):
             target = tables.edges[edge].target
-            self.onward[edge] = (
-                _log(values[target] + values[target + masses.states]) - tables.edges[edge].cost
-            )
+            rest = values[target] + values[target + masses.states]
+            self.onward[edge] = _log(rest) - tables.edges[edge].cost
+
+    def _find_owners(self) -> None:
+        tables = self.tables
+        self._owners = new_block(cython.sizeof("int"))
         self.owners = cython.cast("int*", self._owners.reserve(tables.state_count))
         for rule in range(len(tables.starts) - 1):
-            for state in range(
-                cython.cast("int", tables.starts[rule]), cython.cast("int", tables.starts[rule + 1])
-            ):
-                self.owners[state] = tables.terminal_count + rule
-        self.empties, silent = _empty_sums(program)
-        self.closure_arcs: Any = [[] for _ in range(tables.symbol_count)]
-        for symbol in range(tables.symbol_count):
-            weights: dict[int, float] = {}
-            for index in range(tables.symbols[symbol].corners, tables.symbols[symbol + 1].corners):
-                corner = tables.corners[index]
-                weight = silent[tables.edges[corner.edge].source] + self.onward[corner.edge]
-                weights[corner.owner] = log_add(weights.get(corner.owner, -INFINITY), weight)
-            self.closure_arcs[symbol] = [arc for arc in weights.items() if arc[1] > -700]
+            for state in range(tables.starts[rule], tables.starts[rule + 1]):
+                self.owners[cython.cast("int", state)] = tables.terminal_count + rule
 
-    def closure(self) -> Closure:
+    def _arcs(self, symbol: int, silent: dict[int, float]) -> list[tuple[int, float]]:
+        """The rules that can start with a symbol, each with the weight of its doing so."""
+        tables = self.tables
+        weights: dict[int, float] = {}
+        for index in range(tables.symbols[symbol].corners, tables.symbols[symbol + 1].corners):
+            corner = tables.corners[index]
+            weight = silent[tables.edges[corner.edge].source] + self.onward[corner.edge]
+            weights[corner.owner] = log_add(weights.get(corner.owner, -INFINITY), weight)
+        return [arc for arc in weights.items() if arc[1] > _LEAST_LOG]
+
+    def closure(self, budget: Budget) -> Closure:
         """From the symbols that items wait for to all that they can start with."""
-        closure = Closure()
+        closure = Closure(budget)
         for arcs in self.closure_arcs:
             for owner, weight in arcs:
                 closure.add_arc(owner, weight)
@@ -81,24 +91,19 @@ def _empty_sums(program: Any) -> tuple[list[float], dict[int, float]]:
 class Forward:
     """Follows one chart, which keeps all its links, set by set."""
 
-    def __init__(self, corners: Corners, chart: Chart) -> None:
+    def __init__(self, corners: Corners, chart: Chart, budget: Budget) -> None:
         self.corners, self.store, self.waiting = corners, chart.store, chart.waiting
         self.tables, empties = self.store.tables, self.corners.empties
-        self.left_corners, self.units = self.corners.closure(), Closure()
-        self._sums, self._steps = (
-            new_block(cython.sizeof("Sum")),
-            new_block(cython.sizeof("double")),
-        )
-        self._expectations, self._values = (
-            new_block(cython.sizeof("double")),
-            new_block(cython.sizeof("double")),
-        )
+        self.left_corners, self.units = self.corners.closure(budget), Closure(budget)
+        self._sums = new_block(cython.sizeof("Sum"))
+        self._steps = new_block(cython.sizeof("double"))
+        self._expectations = new_block(cython.sizeof("double"))
+        self._values = new_block(cython.sizeof("double"))
         self.sums = cython.cast("Sum*", self._sums.reserve(len(empties)))
         for node in range(len(empties)):
             self.sums[node].inside = empties[node]
-        self.expectations = cython.cast(
-            "double*", self._expectations.reserve(self.tables.symbol_count)
-        )
+        size = self.tables.symbol_count
+        self.expectations = cython.cast("double*", self._expectations.reserve(size))
         self.expectations[self.tables.terminal_count] = -self.corners.log_total
         self.step_count, self.origin_count = 0, 1
 
@@ -107,14 +112,7 @@ class Forward:
         store = self.store
         heads: dict[int, int] = {}
         self.sums = cython.cast("Sum*", self._sums.reserve(last))
-        self.steps = cython.cast("double*", self._steps.reserve(store.step_count))
-        for step in range(self.step_count, store.step_count):
-            found = store.steps[step]
-            above = 0.0 if found.up < 0 else self.steps[found.up]
-            self.steps[step] = (
-                above + self.sums[found.pred].inside - self.tables.edges[found.edge].cost
-            )
-        self.step_count = store.step_count
+        self._add_leo_steps()
         for node in range(first, last):
             if store.nodes[node].state < 0:
                 self.sums[node].inside = -store.nodes[node].cost
@@ -129,6 +127,18 @@ class Forward:
         for origin in range(self.origin_count, store.origin_count):
             self._expect(origin)
         self.origin_count = store.origin_count
+        return 0
+
+    def _add_leo_steps(self) -> int:
+        """Each gets the weight of its chain from there to the top."""
+        store = self.store
+        self.steps = cython.cast("double*", self._steps.reserve(store.step_count))
+        for step in range(self.step_count, store.step_count):
+            found = store.steps[step]
+            above = 0.0 if found.up < 0 else self.steps[found.up]
+            cost = self.tables.edges[found.edge].cost
+            self.steps[step] = above + self.sums[found.pred].inside - cost
+        self.step_count = store.step_count
         return 0
 
     def _is_built_on(self, node: int) -> bool:
@@ -177,19 +187,19 @@ class Forward:
                 self.units.add_arc(self.sums[unit].local, term)
             elif term > most:
                 total, most = 1.0 + (total * exp(most - term) if total else 0.0), term
-            elif term > most - 40:
+            elif term > most - 40:  # A smaller one would be lost in rounding.
                 total += exp(term - most)
         return most + log(total) if total > 1 else most
 
     def _expect(self, origin: int) -> int:
+        """`row` has each symbol's largest term, and behind those its sum as a multiple of that."""
         size = cython.cast("Py_ssize_t", self.tables.symbol_count)
         self.expectations = cython.cast("double*", self._expectations.reserve((origin + 1) * size))
         self.values = row = cython.cast("double*", self._values.reserve(2 * size))
         for symbol in range(size):
             row[symbol], row[size + symbol] = -INFINITY, 0.0
-        for index in range(
-            self.waiting.shelves[origin].first, self.waiting.shelves[origin + 1].first
-        ):
+        shelves = self.waiting.shelves
+        for index in range(shelves[origin].first, shelves[origin + 1].first):
             waiter = self.waiting.waiters[index]
             item, most = self.store.nodes[waiter.node], row[waiter.symbol]
             weight = self.expectation(item.origin, self.corners.owners[item.state])
@@ -207,6 +217,5 @@ class Forward:
         return 0
 
     def expectation(self, origin: int, symbol: int) -> float:
-        return self.expectations[
-            cython.cast("Py_ssize_t", origin) * self.tables.symbol_count + symbol
-        ]
+        row = cython.cast("Py_ssize_t", origin) * self.tables.symbol_count
+        return self.expectations[row + symbol]

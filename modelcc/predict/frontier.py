@@ -1,6 +1,8 @@
 """How far a text has been read for good, and what is open at its end."""
 
 import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from modelcc.engine.characters import Characters
@@ -18,16 +20,27 @@ class Session:
         self.budget = Budget(generator.language.limits)
         self.stepper = Stepper(self.program, self.budget)
         self.store = self.stepper.chart.store
-        self.forward = Forward(generator.corners, self.stepper.chart)
+        self.forward = Forward(generator.corners, self.stepper.chart, self.budget)
         self.lock = threading.RLock()
-        self.is_broken = False
+        self.is_broken = False  # A limit or Ctrl-C has left half a set.
 
     def step(self, tokens: list[Scanned], end: int, at_end: bool = False) -> Layer:
-        self.is_broken = True  # Unless it gets through: a limit or Ctrl-C leaves half a set.
-        layer = self.stepper.step(tokens, end, at_end)
-        self.forward.add_set(layer.first, layer.last)
-        self.is_broken = False
+        try:
+            self.budget.check()  # The chart counts only its own work, and a matcher may be slow.
+            layer = self.stepper.step(tokens, end, at_end)
+            self.forward.add_set(layer.first, layer.last)
+            self.stepper.keep_best_links(layer)
+        except BaseException:
+            self.is_broken = True
+            raise
         return layer
+
+    @contextmanager
+    def call(self) -> Iterator[None]:
+        """For one call that adds to the chart. It has it to itself, and all of its time limit."""
+        with self.lock:
+            self.budget.renew()
+            yield
 
 
 class Checkpoint(NamedTuple):
@@ -48,6 +61,8 @@ class Checkpoint(NamedTuple):
 
 
 class Open(NamedTuple):
+    """An opening that reaches the end of the text, with its set and the tokens that made that."""
+
     opening: Opening
     layer: Layer
     tokens: list[Scanned]
@@ -59,9 +74,13 @@ class Frontier(NamedTuple):
     checkpoint: Checkpoint
     tail: str = ""
     offset: int = 0
-    layers: dict[Any, Layer] = {}  # noqa: RUF012
+    layers: Mapping[Any, Layer] = {}
     open: tuple[Open, ...] = ()
     starts: Any = None
+
+    @property
+    def length(self) -> int:
+        return self.offset + len(self.tail)
 
 
 def first_frontier(session: Session) -> Frontier:
@@ -72,26 +91,23 @@ def advanced(session: Session, before: Frontier, more: str) -> Frontier | None:
     """`None` if nothing can follow."""
     text, offset = Characters(before.tail + more), before.offset
     layer, tokens, pending, starts, size = before.checkpoint
-    pending = {end: list(found) for end, found in pending.items()}
+    pending = _copied(pending)
     checkpoint, layers, found = None, {}, list[Open]()
     while True:
         position = layer.end - offset if tokens else session.program.start_of(text)
         openings = session.stepper.scan(text, offset, position, layer)
         if checkpoint is None and not all(opening.is_settled for opening in openings):
-            checkpoint = Checkpoint(
-                layer, tokens, {end: list(t) for end, t in pending.items()}, starts, size
-            )
+            checkpoint = Checkpoint(layer, tokens, _copied(pending), starts, size)
         for opening in openings:
             starts = starts, opening.origin, opening.start
-            found += (
-                [Open(opening, layer, tokens)] if opening.is_at_end or opening.unfinished else []
-            )
+            if opening.is_at_end or opening.is_in_comment or opening.unfinished:
+                found.append(Open(opening, layer, tokens))
             for token in opening.tokens:
                 pending.setdefault(token.end, []).append(token)
         if not pending:
             break
         tokens = pending.pop(end := min(pending))
-        key = end, *(token[:2] + token[3:4] for token in tokens)
+        key = end, *((token.terminal, token.origin, token.cost) for token in tokens)
         layer = before.layers.get(key) or session.step(tokens, end)
         size += layer.last - layer.first
         if checkpoint is not None:
@@ -100,3 +116,7 @@ def advanced(session: Session, before: Frontier, more: str) -> Frontier | None:
         return None
     kept = max(checkpoint.layer.end - LONGEST_LOOK, offset)  # A pattern may look behind, too.
     return Frontier(checkpoint, text.text[kept - offset :], kept, layers, tuple(found), starts)
+
+
+def _copied(pending: dict[int, list[Scanned]]) -> dict[int, list[Scanned]]:
+    return {end: list(tokens) for end, tokens in pending.items()}

@@ -7,10 +7,11 @@ from typing import Any
 from modelcc.grammar.choices import as_choices
 from modelcc.grammar.data import Blueprint, Grammar, Step
 from modelcc.limits import Limits
-from modelcc.model.records import Keys, Written
+from modelcc.model.records import Keys, Token, Written
 from modelcc.predict.completions import Completions
 from modelcc.predict.forward import Corners
 from modelcc.predict.masses import Masses
+from modelcc.predict.spelling import Spelling
 from modelcc.predict.virtual import lacks_text
 from modelcc.semantics.roles import Semantics
 from modelcc.uncertainty import Probability
@@ -21,6 +22,12 @@ class Generator:
         self.masses = Masses(_sparing_virtuals(as_choices(grammar)), limits)
         self.language, self.tables = self.masses.language, self.masses.tables
         self.may_end_without_line_end = any(r.step == Step.AT_END for r in self.tables.records)
+        self._spellings: dict[int, Spelling] = {}
+
+    def spelling(self, terminal: int, token: Token) -> Spelling:
+        if terminal not in self._spellings:
+            self._spellings[terminal] = Spelling(self.language.program, terminal, token)
+        return self._spellings[terminal]
 
     @cached_property
     def corners(self) -> Corners:
@@ -38,13 +45,10 @@ class Generator:
     def names(self) -> dict[int, list[Written]]:
         """The symbols that read the name in a reference, with what they read."""
         grammar, found = self.language.grammar, dict[int, Any]()
+        classes = [blueprint.definition.cls for blueprint in grammar.elements]
         for symbol, rule in enumerate(grammar.rules, self.tables.terminal_count):
-            built = [
-                grammar.elements[e.element].definition.cls for e in rule.edges if e.element >= 0
-            ]
-            if written := [
-                cls for cls in dict.fromkeys(built) if isinstance(cls, Written) and cls.families
-            ]:
+            built = dict.fromkeys(classes[edge.element] for edge in rule.edges if edge.element >= 0)
+            if written := [cls for cls in built if isinstance(cls, Written) and cls.families]:
                 found[symbol] = written
         return found
 

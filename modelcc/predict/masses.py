@@ -1,11 +1,14 @@
 """A grammar as a process that writes sentences, and how likely each state is to see one end."""
 
+import math
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from modelcc.engine.parse import Language
 from modelcc.equations import Terms, least_solution
 from modelcc.errors import DivergenceError
+from modelcc.grammar.choices import with_edges
 from modelcc.grammar.data import FINAL, START, Blueprint, Edge, Grammar, Rule, Step
 from modelcc.grammar.tables import Tables
 from modelcc.limits import Limits
@@ -24,10 +27,10 @@ class Masses:
 
     def __init__(self, grammar: Grammar, limits: Limits) -> None:
         """`grammar` is one that `as_choices` gave."""
+        grammar = _with_even_shares(_with_trailing_shares(grammar))
         # Members that float have no probabilities for their places, and so may need taming.
-        grammar = _with_trailing_shares(grammar)
         for is_tamed in (_is_quoted, _is_quoted_or_floats, None):
-            self.language = Language(_normalized(grammar, is_tamed), limits)
+            self.language = Language(_tamed(grammar, is_tamed), limits)
             self.tables = self.language.program.tables
             self.states = self.tables.state_count
             self.terms, self.edges = _terms(self.tables)
@@ -71,8 +74,19 @@ def _with_trailing_shares(grammar: Grammar) -> Grammar:
             return edge
         return edge._replace(parameters=(*edge.parameters, one_of(2)))
 
-    rules = (Rule(rule.name, tuple(map(shared, rule.edges))) for rule in grammar.rules)
-    return grammar._replace(rules=tuple(rules)) if stops else grammar
+    return with_edges(grammar, shared) if stops else grammar
+
+
+def _with_even_shares(grammar: Grammar) -> Grammar:
+    """Weighs what leaves no trace in an element: optional delimiters, and free orders."""
+    shares = {
+        parameter: 1 / int(parameter.member)
+        for rule in grammar.rules
+        for edge in rule.edges
+        for parameter in edge.parameters
+        if isinstance(parameter, Parameter) and parameter.cls is object
+    }
+    return grammar._replace(probabilities={**grammar.probabilities, **shares})
 
 
 def _is_quoted(blueprint: Blueprint) -> bool:
@@ -83,42 +97,32 @@ def _is_quoted_or_floats(blueprint: Blueprint) -> bool:
     return blueprint.is_quoted or any(member.position for member in blueprint.definition.members)
 
 
-def _normalized(grammar: Grammar, is_tamed: Any) -> Grammar:
-    """Shares out what has no parameter: optional delimiters, free orders, and tamed elements.
+def _tamed(grammar: Grammar, is_tamed: Callable[[Blueprint], bool] | None) -> Grammar:
+    """No state of these elements hands on more weight than it gets.
 
-    With no `is_tamed`, no state at all hands on more weight than it gets, so the sums are finite.
+    With no `is_tamed` that holds for every state, and so the sums are finite.
     """
     probabilities = dict(grammar.probabilities)
-    tamed = {
-        number
-        for number, blueprint in enumerate(grammar.elements)
-        if is_tamed and is_tamed(blueprint)
-    }
 
-    def weight(edge: Edge) -> float:
-        product = 1.0
-        for parameter in edge.parameters:
-            if isinstance(parameter, Parameter) and parameter.cls is object:
-                probabilities[parameter] = 1 / int(parameter.member)
-            product *= probabilities.get(parameter, 1.0)
-        return product
+    def is_meant(edge: Edge) -> bool:
+        if is_tamed is None:
+            return True
+        if (number := max(edge.owner, edge.element)) < 0:
+            return False
+        blueprint = grammar.elements[number]
+        # The start of a rule chooses among classes, which have their probabilities.
+        return is_tamed(blueprint) and (edge.source != START or blueprint.is_quoted)
 
-    rules = []
-    for rule in grammar.rules:
+    def scaled(rule: Rule) -> Iterator[Edge]:
         totals: dict[int, float] = defaultdict(float)
         for edge in rule.edges:
-            totals[edge.source] += weight(edge)
-        edges = []
+            totals[edge.source] += math.prod(probabilities.get(p, 1.0) for p in edge.parameters)
         for edge in rule.edges:
-            number = max(edge.owner, edge.element)
-            # The start of a rule chooses among classes, which have their probabilities.
-            is_meant = is_tamed is None or (
-                number in tamed and (edge.source != START or grammar.elements[number].is_quoted)
-            )
-            if is_meant and totals[edge.source] > 1:
-                share = Parameter(object, str(totals[edge.source]), "share")
-                probabilities[share] = 1 / totals[edge.source]
+            if (total := totals[edge.source]) > 1 and is_meant(edge):
+                share = Parameter(object, str(total), "share")
+                probabilities[share] = 1 / total
                 edge = edge._replace(parameters=(*edge.parameters, share))
-            edges.append(edge)
-        rules.append(Rule(rule.name, tuple(edges)))
-    return grammar._replace(rules=tuple(rules), probabilities=probabilities)
+            yield edge
+
+    rules = tuple(Rule(rule.name, tuple(scaled(rule))) for rule in grammar.rules)
+    return grammar._replace(rules=rules, probabilities=probabilities)

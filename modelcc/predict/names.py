@@ -11,6 +11,7 @@ from modelcc.predict.expectations import Chance
 from modelcc.predict.frontier import Frontier
 from modelcc.predict.generator import Generator
 from modelcc.predict.prediction import Prediction
+from modelcc.predict.targets import declared
 from modelcc.predict.virtual import lacks_text
 from modelcc.semantics.drafts import Draft
 from modelcc.semantics.faults import spelled
@@ -27,10 +28,9 @@ def declared_names(
         start = found.opening.start
         scopes = _qualifying_scopes(draft, start)
         if scopes is None:
-            scopes = _scope_at(generator, draft, prediction.unfinished, start).visible()
-        names = dict.fromkeys(
-            name for written in generator.names[symbol] for name in _names(draft, written, scopes)
-        )
+            scopes = _scope_at(generator, draft, prediction.derivation.unfinished, start).visible()
+        kinds = generator.names[symbol]
+        names = dict.fromkeys(name for kind in kinds for name in _names(draft, kind, scopes))
         typed = frontier.tail[start - frontier.offset :]
         fitting = [name for name in names if name.startswith(typed) and name != typed]
         weight += math.log(generator.masses.of_symbol(symbol)) - math.log(len(fitting) or 1)
@@ -38,13 +38,10 @@ def declared_names(
 
 
 def _names(draft: Draft, written: Written, scopes: list[Scope]) -> Iterator[str]:
-    for keys in written.families:
-        tables = (scope.names.get(keys.family, {}) for scope in scopes)
-        for number in (n for table in tables for numbers in table.values() for n in numbers):
-            target = draft.resolver.target(number)
-            key = [getattr(target, member) for member in keys.members]
-            if isinstance(target, written.targets) and not any(map(lacks_text, key)):
-                yield spelled(keys, target)
+    for keys, number in declared(draft.resolver, written, scopes):
+        target = draft.resolver.target(number)
+        if not any(lacks_text(getattr(target, member)) for member in keys.members):
+            yield spelled(keys, target)
 
 
 def _qualifying_scopes(draft: Draft, start: int) -> list[Scope] | None:

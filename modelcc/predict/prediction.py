@@ -1,10 +1,10 @@
 """The reading that `Prefix.predict` gives."""
 
 import math
-from functools import cached_property
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 from modelcc.engine.parse import Parse
+from modelcc.predict.frontier import Frontier, Session
 from modelcc.predict.generator import Generator
 from modelcc.predict.virtual import union_of, virtual_at
 from modelcc.readings.explanation import Explanation
@@ -12,33 +12,38 @@ from modelcc.readings.forest import Reading
 from modelcc.semantics.drafts import Draft
 from modelcc.semantics.factors import factors_by_element
 from modelcc.semantics.scopes import Known
+from modelcc.text import Span
 
 T = TypeVar("T", covariant=True)
+
+
+class Derivation(NamedTuple):
+    """The root of `parse`, in the chart of `session` as the text of `frontier` sees it.
+
+    Attributes:
+        unfinished: The blueprints of the elements that have begun and lack text, innermost first.
+    """
+
+    session: Session
+    frontier: Frontier
+    parse: Parse
+    cost: float
+    unfinished: list[int]
 
 
 class Prediction(Reading[T]):
     """It is built at once, since its chart goes on growing. No hook and no setup runs on it."""
 
     def __init__(
-        self, generator: Generator, parse: Parse, known: list[Any], cost: float, log_total: float
+        self, generator: Generator, derivation: Derivation, known: Known, log_total: float
     ) -> None:
-        self.log_probability, self._log_total = 0.0 - cost, log_total
-        self._parse, self._end = parse, parse.span(len(parse.text), len(parse.text))
+        self.log_probability, self._log_total = 0.0 - derivation.cost, log_total
+        self.derivation, parse = derivation, derivation.parse
         self.draft: Draft | None = None
-        self.unfinished: list[int] = []  # As in `Finisher`.
         if generator.semantics.linked:
-            self.draft = Draft(
-                parse, generator.semantics, Known(known, generator.semantics), parse.root
-            )
-            self._await_targets(self.draft)
+            self.draft = Draft(parse, generator.semantics, known, parse.root)
+            _await_targets(self.draft, parse.span(len(parse.text), len(parse.text)))
         self.root = self.draft.root if self.draft else parse.build(parse.root)
-
-    def _await_targets(self, draft: Draft) -> None:
-        """A name that nothing has declared yet may still be."""
-        for site in draft.sites:
-            if site.fault and site.name:
-                written = site.name.written
-                draft.put(site, virtual_at(self._end, written.__name__, union_of(written.targets)))
 
     @property
     def score(self) -> float:
@@ -51,8 +56,16 @@ class Prediction(Reading[T]):
 
     def explain(self) -> Explanation:
         """The choices that it makes, before they are conditioned on the sentence ending."""
-        return Explanation(self._explanation)
+        session, frontier, parse, _, _ = self.derivation
+        with session.call():
+            session.store.move_origins(frontier.starts)  # Another prefix may have moved them since.
+            by_element = factors_by_element(parse, parse.root)
+        return Explanation(factor for factors in by_element for factor in factors)
 
-    @cached_property
-    def _explanation(self) -> list[Any]:
-        return [f for factors in factors_by_element(self._parse, self._parse.root) for f in factors]
+
+def _await_targets(draft: Draft, end: Span) -> None:
+    """A name that nothing has declared yet may still be."""
+    for site in draft.sites:
+        if site.fault and site.name:
+            written = site.name.written
+            draft.put(site, virtual_at(end, written.__name__, union_of(written.targets)))

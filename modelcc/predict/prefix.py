@@ -2,37 +2,39 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from modelcc.engine.failure import parse_error
 from modelcc.engine.parse import Parse
 from modelcc.engine.stepping import Layer, Scanned
-from modelcc.errors import ParseError
+from modelcc.errors import LimitError, ParseError
 from modelcc.grammar.data import Literal
 from modelcc.predict import expectations
-from modelcc.predict.expectations import Chance, Expected
+from modelcc.predict.expectations import END, Chance, Expected
 from modelcc.predict.frontier import Frontier, Session, advanced, first_frontier
 from modelcc.predict.generator import Generator
 from modelcc.predict.names import declared_names
-from modelcc.predict.prediction import Prediction
+from modelcc.predict.prediction import Derivation, Prediction
 from modelcc.predict.stacks import likeliest_stack
 from modelcc.predict.virtual import Finisher
 from modelcc.readings.forest import Reading
 from modelcc.search.streams import log_sum
+from modelcc.semantics.scopes import Known
 from modelcc.text import shorten, window
 
 T = TypeVar("T", covariant=True)
 
 # Other continuations leave their sets in a shared chart. Past this many nodes, and several times
 # its own, a prefix moves to a new one.
-_MOST_FOREIGN_NODES = 200_000
+_MOST_FOREIGN_NODES, _TIMES_ITS_OWN = 200_000, 8
 
 
 class Start(Generic[T]):
     """What the prefixes of one text share. `accepts` says whether hooks let a sentence stand."""
 
     def __init__(
-        self, generator: Generator, known: list[Any], accepts: Callable[[str], bool] | None
+        self, generator: Generator, known: Known, accepts: Callable[[str], bool] | None
     ) -> None:
         self.generator, self.known, self.accepts = generator, known, accepts
 
@@ -51,26 +53,30 @@ class Prefix(Generic[T]):
     def __init__(self, start: Start[T], session: Session, before: Frontier, pieces: Any) -> None:
         self._start, self._generator, self._session = start, start.generator, session
         self._pieces = pieces  # A chain, so that feeding need not copy the text so far.
-        with session.lock:
-            session.budget.renew()
-            session.budget.check_length(before.offset + len(before.tail) + len(pieces[1]))
+        with session.call():
+            session.budget.check_length(before.length + len(pieces[1]))
             frontier = advanced(session, before, pieces[1])
-        if frontier is None:
-            raise self._error()
+            if frontier is None or not _can_go_on(session, frontier):
+                raise self._error()
         self._frontier = frontier
 
     def feed(self, more: str) -> "Prefix[T]":
         """The prefix with more text. Raises `ParseError` if no sentence starts like that."""
-        session, own = self._session, self._frontier.checkpoint.size
-        if session.is_broken or session.store.node_count > 8 * own + _MOST_FOREIGN_NODES:
-            return self._start.prefix(self.text + window(more).text)
-        return Prefix(self._start, session, self._frontier, (self._pieces, window(more).text))
+        session, more = self._session, window(more).text
+        most_nodes = _TIMES_ITS_OWN * self._frontier.checkpoint.size + _MOST_FOREIGN_NODES
+        if not session.is_broken and session.store.node_count <= most_nodes:
+            try:
+                return Prefix(self._start, session, self._frontier, (self._pieces, more))
+            except LimitError as error:
+                if error.limit != "items":  # Those may be the other continuations'.
+                    raise
+        return self._start.prefix(self.text + more)
 
     @cached_property
     def text(self) -> str:
-        pieces, chain = [], self._pieces
-        while chain:
-            chain, piece = chain
+        pieces, earlier = [], self._pieces
+        while earlier:
+            earlier, piece = earlier
             pieces.append(piece)
         return "".join(reversed(pieces))
 
@@ -90,18 +96,17 @@ class Prefix(Generic[T]):
 
     def expected(self) -> list[Expected]:
         """What may come next, likeliest first. The probabilities sum to 1."""
-        terminals = self._generator.language.grammar.terminals
-        # Any word may be the start of a longer name, which is no news if it is a token already.
-        begun = [
-            c for c in self._begun if not self._whole or isinstance(terminals[c.terminal], Literal)
-        ]
-        chances = [*(chance for chance in self._whole if chance.terminal), *self._endings, *begun]
+        generator, grammar = self._generator, self._generator.language.grammar
+        begun = self._begun
+        if self._whole:  # Any word may be the start of a longer name, which is then no news.
+            begun = [c for c in begun if isinstance(grammar.terminals[c.symbol], Literal)]
+        following = [chance for chance in self._whole if chance.symbol != END]
+        # The text cannot end inside a comment, but that may be all that is left to do after it.
+        chances = [*following, *self._endings, *begun] or self._whole
         with self._session.lock:
-            due = expectations.due_references(self._generator, self._session, self._frontier)
-        found = (
-            declared_names(self._generator, self._frontier, due, self._prediction()) if due else ()
-        )
-        return expectations.listed(self._generator, chances, list(found))
+            due = expectations.of_symbols(self._session, self._frontier, generator.names)
+        names = declared_names(generator, self._frontier, due, self._prediction()) if due else ()
+        return expectations.listed(grammar, chances, names)
 
     def predict(self) -> Reading[T]:
         """The likeliest connected reading, with a `Virtual` for each thing that must still come."""
@@ -113,9 +118,7 @@ class Prefix(Generic[T]):
     @cached_property
     def _whole(self) -> list[Chance]:
         with self._session.lock:
-            return list(
-                expectations.after_whole_tokens(self._generator, self._session, self._frontier)
-            )
+            return list(expectations.after_whole_tokens(self._session, self._frontier))
 
     @cached_property
     def _begun(self) -> list[Chance]:
@@ -125,37 +128,38 @@ class Prefix(Generic[T]):
     @cached_property
     def _endings(self) -> list[Chance]:
         if not self._generator.may_end_without_line_end:
-            return [chance for chance in self._whole if chance.terminal == 0]
-        with self._session.lock:
+            return [c for c in self._whole if c.symbol == END and c.open.opening.is_at_end]
+        if self._session.is_broken:
+            return self._start.prefix(self.text)._endings
+        with self._session.call():
             return list(expectations.without_a_line_end(self._session, self._frontier))
 
     def _prediction(self) -> Prediction[T]:
+        if self._session.is_broken:
+            return self._start.prefix(self.text)._prediction()
+        with self._session.call():
+            derivation = self._likeliest_derivation()
+            return Prediction(self._generator, derivation, self._start.known, self.log_probability)
+
+    def _likeliest_derivation(self) -> Derivation:
         generator, session = self._generator, self._session
+        session.store.move_origins(self._frontier.starts)
         text = window(self.text, references=generator.semantics.references)
-        with session.lock:
-            session.budget.renew()
-            session.store.move_origins(self._frontier.starts)
-            parse = Parse.of_store(generator.language, text, session.store)
-            finisher = Finisher(generator, parse)
-            layers = self._last_layers(finisher)
-            cost, stack = likeliest_stack(
-                session.stepper.chart, generator.corners, generator.completions.costs, layers
-            )
-            parse.root = finisher.finished(stack)
-            found = Prediction[T](generator, parse, self._start.known, cost, self.log_probability)
-            found.unfinished = finisher.unfinished
-            return found
+        parse = Parse.of_store(generator.language, text, session.store)
+        finisher = Finisher(generator, parse)
+        layers, completions = self._last_layers(finisher), generator.completions.costs
+        cost, stack = likeliest_stack(session.stepper.chart, generator.corners, completions, layers)
+        parse.root = finisher.finished(stack)
+        return Derivation(session, self._frontier, parse, cost, finisher.unfinished)
 
     def _last_layers(self, finisher: Finisher) -> list[Layer]:
         """Half a token is taken to be the likeliest one that it can become."""
         if self._whole:
-            return [
-                *{chance.open.layer.first: chance.open.layer for chance in self._whole}.values()
-            ]
+            by_set = {chance.open.layer.first: chance.open.layer for chance in self._whole}
+            return list(by_set.values())
         found, terminal, _ = max(self._begun, key=lambda chance: chance.log_weight)
-        token = Scanned(
-            terminal, found.opening.origin, len(self.text), value=finisher.virtual_token(terminal)
-        )
+        virtual = finisher.virtual_token(terminal)
+        token = Scanned(terminal, found.opening.origin, self._frontier.length, value=virtual)
         return [self._session.step([token], token.end)]
 
     def _error(self) -> ParseError:
@@ -165,3 +169,9 @@ class Prefix(Generic[T]):
         except ParseError as error:
             return error
         return parse_error(language.program, window(self.text), self._session.budget, 0)
+
+
+def _can_go_on(session: Session, frontier: Frontier) -> bool:
+    """The chart also has items whose every way to an end has probability 0."""
+    whole = expectations.after_whole_tokens(session, frontier)
+    return any(chain(whole, expectations.inside_a_token(session, frontier)))

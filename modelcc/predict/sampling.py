@@ -1,25 +1,35 @@
 """Random sentences: a derivation is drawn top-down, and its text written as it goes."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from modelcc.engine.parse import Parse
 from modelcc.errors import ModelError, ParseError
 from modelcc.forest.store import Store
 from modelcc.grammar.data import Edge, Guard, LineBreak, Literal, Step
+from modelcc.limits import Budget
 from modelcc.model.records import Token
-from modelcc.model.tree import span_of
+from modelcc.predict.dice import Dice, Odds
 from modelcc.predict.generator import Generator
-from modelcc.predict.spelling import Dice, made_up
-from modelcc.semantics.drafts import Draft, Site, Tally
-from modelcc.semantics.factors import elements_of
-from modelcc.semantics.faults import spelled
+from modelcc.predict.targets import choose_target, with_declared_names
+from modelcc.semantics.drafts import Draft
 from modelcc.semantics.scopes import Known
 from modelcc.semantics.summaries import Summaries
 from modelcc.text import window
+
+# Empty elements can go on for long without a token, so a draw's steps have a limit too.
+_STEPS_PER_TOKEN, _SPARE_STEPS = 100, 10_000
+_STEPS_BETWEEN_CHECKS = 1024
+
+
+class _Move(NamedTuple):
+    """One term of `Masses`: an edge, with the unknowns of what it reads and of what follows it."""
+
+    edge: int
+    inner: int
+    rest: int
 
 
 class Sampler:
@@ -31,45 +41,51 @@ class Sampler:
             raise ModelError(name, "every sentence has probability 0", "raise some probabilities")
 
     def attempt(
-        self, dice: Dice, most_tokens: int, known: list[Any], parse_text: Callable[[str], Any]
+        self,
+        dice: Dice,
+        most_tokens: int,
+        known: Known,
+        parse_text: Callable[[str], Any],
+        budget: Budget,
     ) -> Any:
         """A root, or `None` if this draw is too long or a hook or reference rules it out."""
-        parse, semantics = self._drawn(dice, most_tokens), self._generator.semantics
-        if parse is None or semantics.is_trivial:
-            return parse and parse.build(parse.root)
-        draft = Draft(parse, semantics, Known(known, semantics), parse.root)
+        semantics = self._generator.semantics
+        if (parse := self._drawn(dice, most_tokens, budget)) is None:
+            return None
+        if semantics.is_trivial:
+            return parse.build(parse.root)
+        draft = Draft(parse, semantics, known, parse.root)
         if any(site.name for site in draft.sites):
-            text = _with_declared_names(parse, draft, dice)
+            text = with_declared_names(parse, draft, dice)
             try:
                 return None if text is None else parse_text(text)
             except ParseError:
                 return None
         with Summaries().in_use():
-            if (
-                not all(_choose_target(draft, site, dice) for site in draft.sites)
-                or draft.judge_all(False).fault
-            ):
+            has_targets = all(choose_target(draft, site, dice) for site in draft.sites)
+            if not has_targets or draft.judge_all(False).fault:
                 return None
         draft.set_up()
         return draft.root
 
     def text(self, dice: Dice, most_tokens: int) -> str | None:
         """A sentence of the grammar alone, or `None` if this draw is too long."""
-        parse = self._drawn(dice, most_tokens)
+        parse = self._drawn(dice, most_tokens, Budget(self._language.limits))
         return parse.text if parse else None
 
     @cached_property
-    def _options(self) -> dict[int, tuple[list[tuple[int, int, int]], list[float]]]:
-        """For each unknown, its terms and their weights, those that end soonest first."""
+    def _moves(self) -> dict[int, tuple[tuple[_Move, ...], Odds]]:
+        """For each unknown but those at the end of a rule. Those that end soonest come first."""
         masses, values, lengths = self._masses, self._masses.values.tolist(), self._least_lengths()
         by_row = defaultdict(list)
         for row, weight, inner, rest, edge in zip(*masses.terms, masses.edges, strict=True):
-            if edge >= 0 and (weight := weight * values[inner] * values[rest]) > 0:
-                by_row[row].append((lengths[inner] + lengths[rest], (edge, inner, rest), weight))
-        ordered = {row: sorted(found) for row, found in by_row.items()}
-        return {
-            row: ([o[1] for o in found], [o[2] for o in found]) for row, found in ordered.items()
-        }
+            if edge >= 0 and (mass := weight * values[inner] * values[rest]) > 0:
+                by_row[row].append((lengths[inner] + lengths[rest], _Move(edge, inner, rest), mass))
+        table = {}
+        for row, found in by_row.items():
+            _, moves, weights = zip(*sorted(found), strict=True)
+            table[row] = moves, Odds(weights)
+        return table
 
     def _least_lengths(self) -> list[float]:
         """For each unknown, the fewest edges of a way."""
@@ -83,53 +99,51 @@ class Sampler:
             if np.array_equal(before, lengths):
                 return lengths.tolist()  # type: ignore[no-any-return]
 
-    def _drawn(self, dice: Dice, most_tokens: int) -> Parse | None:
-        writer, one = _Writer(self._generator, dice), len(self._masses.values) - 1
-        callers: list[tuple[int, int, int, bool]] = []
-        unknown, node, has_text, steps = self._masses.states, 0, True, 0
-        while unknown in self._options or callers:
+    def _drawn(self, dice: Dice, most_tokens: int, budget: Budget) -> Parse | None:
+        writer = _Writer(self._generator, dice)
+        callers: list[tuple[int, int, int, bool]] = []  # An edge, and the three below after it.
+        unknown, node, has_text = self._masses.states, 0, True
+        steps, most_steps = 0, _STEPS_PER_TOKEN * most_tokens + _SPARE_STEPS
+        while unknown in self._moves or callers:
             steps += 1
-            if writer.count > most_tokens or steps > 100 * most_tokens + 10_000:
+            if writer.count > most_tokens or steps > most_steps:
                 return None
-            if unknown not in self._options:  # The end of a rule.
+            if steps % _STEPS_BETWEEN_CHECKS == 0:
+                budget.check()
+            if unknown not in self._moves:  # The end of a rule.
                 child, (edge, unknown, node, has_text) = node, callers.pop()
                 node = writer.store.extended(node, edge, child)
                 continue
-            terms, weights = self._options[unknown]
-            edge, inner, unknown = terms[dice.pick(weights) if len(terms) > 1 else 0]
+            moves, odds = self._moves[unknown]
+            edge, inner, unknown = moves[dice.pick(odds) if len(moves) > 1 else 0]
             record = self._tables.records[edge]
-            writer.gap = record.gap if record.consumes and has_text else writer.gap
+            writer.mind(record, has_text)
             has_text = has_text or record.consumes
-            writer.mind(record)
-            if inner == one:
-                node = writer.store.extended(
-                    node, edge, writer.token(record.symbol) if record.consumes else 0
-                )
-            else:
+            if record.step in (Step.RULE, Step.EMPTY):
                 callers.append((edge, unknown, node, has_text))
                 unknown, node, has_text = inner, 0, False
-        text = window("".join(writer.pieces), references=self._generator.semantics.references)
-        parse = Parse.of_store(self._language, text, writer.store, is_lenient=False)
-        parse.root = node
-        return parse
+            else:
+                child = writer.token(record.symbol) if record.consumes else 0
+                node = writer.store.extended(node, edge, child)
+        return writer.finished(node)
 
 
 class _Writer:
-    """`gap` is the skipping before the next token."""
+    """Writes the text of one draw, and its tokens into a store. `count` says how many."""
 
     def __init__(self, generator: Generator, dice: Dice) -> None:
-        self._program, self._grammar, self._dice = (
-            generator.language.program,
-            generator.language.grammar,
-            dice,
-        )
+        self._generator, self._grammar, self._dice = generator, generator.language.grammar, dice
         self.store = Store(generator.tables, None, False)
-        self.pieces: list[str] = []
-        self.count = self.gap = self._length = self._depth = 0
-        self._starts_line = False
+        self.count = 0
+        self._pieces: list[str] = []
+        self._length = 0
+        self._gap = 0  # The skipping before the next token.
+        self._depth, self._starts_line = 0, False
 
-    def mind(self, edge: Edge) -> None:
-        """Follows the guards of indented lists."""
+    def mind(self, edge: Edge, has_text: bool) -> None:
+        """Follows what is skipped, and the guards of indented lists."""
+        if edge.consumes and has_text:  # The gap before a rule's first token is its caller's.
+            self._gap = edge.gap
         guard = edge.symbol if edge.step == Step.NOTHING else 0
         self._depth += (guard == Guard.OPENS) - (guard == Guard.ENDS)
         self._starts_line |= guard in (Guard.OPENS, Guard.NEXT_ITEM, Guard.ENDS)
@@ -138,82 +152,37 @@ class _Writer:
         terminal, after = self._grammar.terminals[number], self._length
         if not isinstance(terminal, Literal | Token | LineBreak):
             return 0
-        is_new_line = not self.pieces or self.pieces[-1] == "\n"
-        if (self._starts_line or is_new_line) and not isinstance(terminal, LineBreak):
-            self._depth *= bool(self.pieces)  # A list that starts the text stays at the margin.
-            self._write("\n" * (not is_new_line) + "  " * self._depth)
-            self._starts_line = False
-        elif not isinstance(terminal, LineBreak):
-            self._write(self._space())
+        if not isinstance(terminal, LineBreak):
+            self._separate()
         origin = self.store.add_origin(after, self._length)
         self.count += 1
         if not isinstance(terminal, Token):
             self._write(terminal.text if isinstance(terminal, Literal) else "\n")
             return self.store.add_node(-2 - number, origin, self._length, 0.0, 0)
-        text, scanned = made_up(self._program, number, terminal, self._dice)
+        text, scanned = self._generator.spelling(number, terminal).made_up(self._dice)
         self._write(text)
         return self.store.add_token(number, origin, self._length, 0.0, 0, scanned.value)
 
+    def finished(self, root: int) -> Parse:
+        text = window("".join(self._pieces), references=self._generator.semantics.references)
+        parse = Parse.of_store(self._generator.language, text, self.store, is_lenient=False)
+        parse.root = root
+        return parse
+
+    def _separate(self) -> None:
+        if not self._pieces:  # A list that starts the text stays at the margin.
+            self._depth = 0
+        is_new_line = not self._pieces or self._pieces[-1] == "\n"
+        if is_new_line or self._starts_line:
+            self._write(("" if is_new_line else "\n") + "  " * self._depth)
+            self._starts_line = False
+        else:
+            self._write(self._space())
+
     def _space(self) -> str:
-        regexes = self._grammar.skippings[self.gap].regexes
+        regexes = self._grammar.skippings[self._gap].regexes
         return next((space for space in " \t\n" if any(r.fullmatch(space) for r in regexes)), "")
 
     def _write(self, text: str) -> None:
-        self.pieces.append(text)
+        self._pieces.append(text)
         self._length += len(text)
-
-
-def _choose_target(draft: Draft, site: Site, dice: Dice) -> bool:
-    """By the weights that its hooks give the candidates."""
-    weights = []
-    for target in site.candidates:
-        draft.assign(site, target)
-        weights.append(math.exp(-tally.cost) if draft.judge_site(site, tally := Tally()) else 0.0)
-    allowed = [
-        (target, weight) for target, weight in zip(site.candidates, weights, strict=True) if weight
-    ]
-    if allowed:
-        draft.assign(site, allowed[dice.pick([weight for _, weight in allowed])][0])
-    return bool(allowed)
-
-
-def _with_declared_names(parse: Parse, draft: Draft, dice: Dice) -> str | None:
-    """The text, with each made-up name replaced by the key of something that it can refer to."""
-    keys, pieces, end = _key_texts(parse, draft), [], 0
-    places = [(span_of(site.name), site) for site in draft.sites if site.name]
-    for place, site in sorted(places, key=lambda pair: pair[0].start if pair[0] else 0):
-        assert place is not None and site.name is not None
-        visible = [
-            keys.get(target) or spelled(role, draft.resolver.target(target))
-            for scope in draft.scope_of[site.owner].visible()
-            for role in _families(site.name)
-            for targets in scope.names.get(role.family, {}).values()
-            for target in targets
-            if isinstance(draft.resolver.target(target), site.name.written.targets)
-        ]
-        if not visible:
-            return None
-        pieces += [parse.text[end : place.start], visible[dice.pick([1.0] * len(visible))]]
-        end = place.end
-    return "".join([*pieces, parse.text[end:]])
-
-
-def _families(name: Any) -> Any:
-    return name.written.families or name.values[1].written.families
-
-
-def _key_texts(parse: Parse, draft: Draft) -> dict[int, str]:
-    """By element, its key members as they are written, from the first item to the last of each."""
-    found = {}
-    for index, element in enumerate(elements_of(parse, parse.root)):
-        keys = draft.roles[element.number].keys
-        texts = []
-        for member in keys.members if keys else ():
-            parts = [
-                p
-                for p in element.parts
-                if p.edge.member == member and p.edge.owner == element.number
-            ]
-            texts += [parse.text[parts[0].start : parts[-1].end]] if parts else []
-        found[index] = " ".join(texts)
-    return found

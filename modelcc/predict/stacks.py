@@ -13,7 +13,11 @@ if not cython.compiled:
 
 
 class _Climb:
-    """Dijkstra's search. A vertex is a rule with its origin, finished as briefly as can be."""
+    """Dijkstra's search. A vertex is a rule with its origin, finished as briefly as can be.
+
+    Attributes:
+        steps: Each has its origin and symbol, the step below it, and the item and edge it took.
+    """
 
     def __init__(self, chart: Chart, corners: Corners, completions: list[float]) -> None:
         self.chart, self.corners, self.completions = chart, corners, completions
@@ -39,27 +43,15 @@ class _Climb:
             waiter = waiting.waiters[index]
             if waiter.symbol == symbol:
                 edge, item = chart.edges[waiter.edge], nodes[waiter.node]
-                self.offer(
-                    edge.target,
-                    item.origin,
-                    cost + edge.cost + item.cost,
-                    number,
-                    waiter.node,
-                    waiter.edge,
-                )
+                through = cost + edge.cost + item.cost
+                self.offer(edge.target, item.origin, through, number, waiter.node, waiter.edge)
         for index in range(chart.symbols[symbol].corners, chart.symbols[symbol + 1].corners):
             corner = chart.tables.corners[index]
             if waiting.predicts(origin, corner.owner):
                 edge = chart.edges[corner.edge]
                 pred = chart.program.silent[edge.source].anywhere
-                self.offer(
-                    edge.target,
-                    origin,
-                    cost + edge.cost + nodes[pred].cost,
-                    number,
-                    pred,
-                    corner.edge,
-                )
+                through = cost + edge.cost + nodes[pred].cost
+                self.offer(edge.target, origin, through, number, pred, corner.edge)
         return 0
 
 

@@ -9,7 +9,7 @@ from modelcc.engine.parse import Parse
 from modelcc.grammar.data import FINAL, Action, Edge, Step
 from modelcc.model.element import Element
 from modelcc.model.located import place
-from modelcc.model.records import Elements, Token, shapes_in
+from modelcc.model.records import Elements, Model, Shape, Token, shapes_in
 from modelcc.model.tree import is_element, items_of, walk
 from modelcc.text import Span
 
@@ -56,7 +56,7 @@ class Finisher:
         self._tables, self._completions = generator.tables, generator.completions
         self._program, self._store = generator.language.program, parse.store
         self._end = parse.span(len(parse.text), len(parse.text))
-        self._names, self._added = generator.names, 0
+        self._names, self._lacks_text = generator.names, False
         self.unfinished: list[int] = []
 
     def finished(self, stack: list[tuple[int, int]]) -> int:
@@ -64,33 +64,36 @@ class Finisher:
         child = 0
         for node, edge in stack:
             node = node if edge < 0 else self._store.extended(node, edge, child)
-            child = self._completed(node, self._store.node(node)[0])
-            last = self._tables.records[self._last_edge(self._store.node(node)[0], edge)]
-            self.unfinished += [last.element] if self._added and last.action == Action.BUILD else []
+            state = self._store.node(node)[0]
+            child = self._completed(node, state)
+            last = self._tables.records[self._last_edge(state, edge)]
+            if self._lacks_text and last.action == Action.BUILD:
+                self.unfinished.append(last.element)
         return child
 
     def virtual_for(self, edge: Edge) -> Virtual:
-        grammar = self._tables.grammar
         if edge.step == Step.TOKEN:
             return self.virtual_token(edge.symbol, edge)
-        name = grammar.rules[edge.symbol].name
+        name = self._tables.grammar.rules[edge.symbol].name
+        for shape in self._shapes_read_by(edge):
+            if isinstance(shape, Elements) and shape.name == name:
+                return virtual_at(self._end, name, union_of(shape.declared))
+        return virtual_at(self._end, name, None)
+
+    def _shapes_read_by(self, edge: Edge) -> list[Shape]:
+        grammar = self._tables.grammar
         members = grammar.elements[edge.owner].definition.members if edge.owner >= 0 else ()
-        shapes: list[Any] = [
-            s for m in members if m.name == edge.member for s in shapes_in(m.shape)
-        ]
-        shapes += [] if members else [getattr(grammar.source, "root", None)]
-        declared = next(
-            (s.declared for s in shapes if isinstance(s, Elements) and s.name == name), ()
-        )
-        return virtual_at(self._end, name, union_of(declared))
+        if not members:
+            return [grammar.source.root] if isinstance(grammar.source, Model) else []
+        return [shape for m in members if m.name == edge.member for shape in shapes_in(m.shape)]
 
     def virtual_token(self, number: int, edge: Edge | None = None) -> Virtual:
         terminal = self._tables.grammar.terminals[number]
         if not isinstance(terminal, Token):
             name = edge.member if edge and edge.member else name_of(terminal)
             return virtual_at(self._end, name, edge and type(edge.value))
-        makers = terminal.convert or terminal.parse or str
-        return virtual_at(self._end, terminal.name, makers if isinstance(makers, type) else None)
+        maker = terminal.convert or terminal.parse or str
+        return virtual_at(self._end, terminal.name, maker if isinstance(maker, type) else None)
 
     def _completed(self, node: int, state: int) -> int:
         while (edge := self._completions.edges[state]) >= 0:
@@ -104,7 +107,7 @@ class Finisher:
         return edge
 
     def _child(self, edge: Edge) -> int:
-        self._added += edge.consumes and (edge.step, edge.symbol) != (Step.TOKEN, 0)
+        self._lacks_text |= edge.consumes and (edge.step, edge.symbol) != (Step.TOKEN, 0)
         if edge.step == Step.EMPTY:
             return self._program.silent_nodes[self._tables.starts[edge.symbol] + FINAL]
         names = self._names.get(self._tables.terminal_count + edge.symbol, ())
