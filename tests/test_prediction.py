@@ -1,5 +1,7 @@
 """`Prefix.predict`: the likeliest reading of an unfinished text."""
 
+import sys
+import threading
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -87,6 +89,26 @@ def test_an_explanation_keeps_its_spans_when_another_text_shares_the_chart():
     later = shared.feed("   2 ").predict()
     shared.feed("2 ").predict()
     assert later.explain() == before
+
+
+def test_threads_may_predict_while_others_ask_for_probabilities():
+    shared, answers = json_model.parser.prefix("[1,"), []
+
+    def ask(question):
+        answers.append({question(shared.feed(f"{number} ")) for number in range(200)})
+
+    questions = [lambda found: found.log_probability, lambda found: found.predict().confidence]
+    threads = [threading.Thread(target=ask, args=[q], daemon=True) for q in questions * 2]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join(60)  # Only so that a deadlock fails the test instead of hanging it.
+    finally:
+        sys.setswitchinterval(interval)
+    assert [len(answer) for answer in answers] == [1] * 4
 
 
 def test_a_list_gets_the_items_that_it_lacks():

@@ -1,7 +1,9 @@
 """Where the choices of a sample come from."""
 
 import random
+from bisect import bisect
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import accumulate
 from typing import Protocol
 
@@ -25,9 +27,15 @@ class SeededDice:
         self._random = random.Random(seed)
 
     def pick(self, weights: list[float]) -> int:
-        odds = weights if isinstance(weights, Odds) else Odds(weights)
-        return self._random.choices(range(len(odds)), cum_weights=odds.sums)[0]
+        # Of `Random`'s methods, only this one promises the same numbers in every Python version.
+        sums = (weights if isinstance(weights, Odds) else Odds(weights)).sums
+        return bisect(sums, self._random.random() * sums[-1], hi=len(sums) - 1)
 
 
 def pick_evenly(dice: Dice, options: int) -> int:
-    return dice.pick([1.0] * options) if options > 1 else 0
+    return dice.pick(_even(options)) if options > 1 else 0
+
+
+@lru_cache(maxsize=128)
+def _even(options: int) -> Odds:
+    return Odds([1.0] * options)

@@ -1,8 +1,7 @@
 """How far a text has been read for good, and what is open at its end."""
 
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from modelcc.engine.characters import Characters
@@ -13,7 +12,7 @@ from modelcc.predict.generator import Generator
 
 
 class Session:
-    """One chart, which a prefix shares with those that are fed from it."""
+    """One chart, which a prefix shares with those that are fed from it. Use it in a `with`."""
 
     def __init__(self, generator: Generator) -> None:
         self.program = generator.language.program
@@ -21,7 +20,7 @@ class Session:
         self.stepper = Stepper(self.program, self.budget)
         self.store = self.stepper.chart.store
         self.forward = Forward(generator.corners, self.stepper.chart, self.budget)
-        self.lock = threading.RLock()
+        self._lock = threading.RLock()
         self.is_broken = False  # A limit or Ctrl-C has left half a set.
 
     def step(self, tokens: list[Scanned], end: int, at_end: bool = False) -> Layer:
@@ -35,12 +34,13 @@ class Session:
             raise
         return layer
 
-    @contextmanager
-    def call(self) -> Iterator[None]:
-        """For one call that adds to the chart. It has it to itself, and all of its time limit."""
-        with self.lock:
-            self.budget.renew()
-            yield
+    def __enter__(self) -> None:
+        """Starts a call, which has the chart to itself, and all of its time limit."""
+        self._lock.acquire()
+        self.budget.renew()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
 
 
 class Checkpoint(NamedTuple):

@@ -22,6 +22,7 @@ class Generator:
         self.masses = Masses(_sparing_virtuals(as_choices(grammar)), limits)
         self.language, self.tables = self.masses.language, self.masses.tables
         self.may_end_without_line_end = any(r.step == Step.AT_END for r in self.tables.records)
+        self.has_dead_ends = 0 in self.language.grammar.probabilities.values()
         self._spellings: dict[int, Spelling] = {}
 
     def spelling(self, terminal: int, token: Token) -> Spelling:

@@ -57,7 +57,7 @@ class Prediction(Reading[T]):
     def explain(self) -> Explanation:
         """The choices that it makes, before they are conditioned on the sentence ending."""
         session, frontier, parse, _, _ = self.derivation
-        with session.call():
+        with session:
             session.store.move_origins(frontier.starts)  # Another prefix may have moved them since.
             by_element = factors_by_element(parse, parse.root)
         return Explanation(factor for factors in by_element for factor in factors)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import chain
 from typing import Any, Generic, TypeVar
 
 from modelcc.engine.failure import parse_error
@@ -53,12 +52,15 @@ class Prefix(Generic[T]):
     def __init__(self, start: Start[T], session: Session, before: Frontier, pieces: Any) -> None:
         self._start, self._generator, self._session = start, start.generator, session
         self._pieces = pieces  # A chain, so that feeding need not copy the text so far.
-        with session.call():
+        with session:
             session.budget.check_length(before.length + len(pieces[1]))
             frontier = advanced(session, before, pieces[1])
-            if frontier is None or not _can_go_on(session, frontier):
-                raise self._error()
+        if frontier is None:
+            raise self._error()
         self._frontier = frontier
+        # The chart also has items whose every way to an end has probability 0.
+        if self._generator.has_dead_ends and not (self._whole or self._begun):
+            raise self._error()
 
     def feed(self, more: str) -> "Prefix[T]":
         """The prefix with more text. Raises `ParseError` if no sentence starts like that."""
@@ -103,7 +105,7 @@ class Prefix(Generic[T]):
         following = [chance for chance in self._whole if chance.symbol != END]
         # The text cannot end inside a comment, but that may be all that is left to do after it.
         chances = [*following, *self._endings, *begun] or self._whole
-        with self._session.lock:
+        with self._session:
             due = expectations.of_symbols(self._session, self._frontier, generator.names)
         names = declared_names(generator, self._frontier, due, self._prediction()) if due else ()
         return expectations.listed(grammar, chances, names)
@@ -117,12 +119,12 @@ class Prefix(Generic[T]):
 
     @cached_property
     def _whole(self) -> list[Chance]:
-        with self._session.lock:
+        with self._session:
             return list(expectations.after_whole_tokens(self._session, self._frontier))
 
     @cached_property
     def _begun(self) -> list[Chance]:
-        with self._session.lock:
+        with self._session:
             return list(expectations.inside_a_token(self._session, self._frontier))
 
     @cached_property
@@ -131,15 +133,18 @@ class Prefix(Generic[T]):
             return [c for c in self._whole if c.symbol == END and c.open.opening.is_at_end]
         if self._session.is_broken:
             return self._start.prefix(self.text)._endings
-        with self._session.call():
+        with self._session:
             return list(expectations.without_a_line_end(self._session, self._frontier))
 
     def _prediction(self) -> Prediction[T]:
         if self._session.is_broken:
             return self._start.prefix(self.text)._prediction()
-        with self._session.call():
+        # This fills the cached properties that are read below. In Python 3.11 each has one lock for
+        # all instances, and to wait for that while holding the session's would be a deadlock.
+        log_total = self.log_probability
+        with self._session:
             derivation = self._likeliest_derivation()
-            return Prediction(self._generator, derivation, self._start.known, self.log_probability)
+            return Prediction(self._generator, derivation, self._start.known, log_total)
 
     def _likeliest_derivation(self) -> Derivation:
         generator, session = self._generator, self._session
@@ -169,9 +174,3 @@ class Prefix(Generic[T]):
         except ParseError as error:
             return error
         return parse_error(language.program, window(self.text), self._session.budget, 0)
-
-
-def _can_go_on(session: Session, frontier: Frontier) -> bool:
-    """The chart also has items whose every way to an end has probability 0."""
-    whole = expectations.after_whole_tokens(session, frontier)
-    return any(chain(whole, expectations.inside_a_token(session, frontier)))
