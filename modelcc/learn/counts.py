@@ -71,7 +71,10 @@ class Counter:
         inquiry = self._inquiry(text)
         with inquiry.summaries.in_use():
             results = Results(inquiry)
-            if (graph := results.graph()) is not None:
+            if only := self._only_reading(results):
+                log_total = -only.cost
+                self._add_reading(inquiry.parse, only, 1.0)
+            elif (graph := results.graph()) is not None:
                 inside = sums.log_totals(graph)
                 log_total = inside[0]
                 self._add_uses(inquiry.parse, *expected_uses(graph, inside, inquiry.parse.budget))
@@ -122,6 +125,12 @@ class Counter:
     @cached_property
     def _matcher(self) -> Matcher:
         return Matcher(self._language.grammar)
+
+    def _only_reading(self, results: Results) -> Outcome | None:
+        """With references, a sum takes a second search, which a text with one reading is spared."""
+        if not self._semantics.waiting or results.inquiry.parse.is_ambiguous or results.get(1):
+            return None
+        return results.get(0)
 
     def _check_constraints(self, root: Any) -> None:
         if broken := self._constraints.first_broken(root):
