@@ -77,7 +77,7 @@ def test_models_convert_and_mix():
     [
         ("train none --output m", 2, "cannot read none: No such file or directory"),
         ("train empty --output m", 1, "empty has no sentences"),
-        ("train bad.gz --output m", 1, "bad.gz: cannot be unpacked"),
+        ("train bad.gz --output m", 1, "bad.gz: the gzip data is cut short"),
         ("train latin --output m", 1, "latin:1: this is not UTF-8 text"),
         ("train text --output text", 2, "would overwrite text, which is an input"),
         ("train text --output none/m", 2, "there is no directory none"),
@@ -92,7 +92,7 @@ def test_models_convert_and_mix():
 )
 def test_failures_say_what_is_wrong(command, status, message):
     Path("empty").touch()
-    Path("bad.gz").write_text("plain text")
+    Path("bad.gz").write_bytes(b"\x1f\x8b\x08")
     Path("latin").write_bytes(b"caf\xe9")
     assert message in run(command, status)
     assert not Path("m").exists()

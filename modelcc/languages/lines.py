@@ -1,21 +1,15 @@
-"""The lines of a data file, one at a time, whether it is plain, gzip or xz."""
+"""The lines of a data file, one at a time, whether it is plain or packed."""
 
-import gzip
-import lzma
 import os
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from modelcc import Error
+from modelcc.packed import unpacked
 
 File: TypeAlias = str | os.PathLike[str]
 Record = TypeVar("Record")
 
-_MAGIC = {b"\x1f\x8b": "gzip", b"\xfd7zXZ": "xz"}
-_UNPACKERS: dict[str, Callable[[Any], Any]] = {"gzip": gzip.open, "xz": lzma.open}
 _LONGEST_LINE = 1 << 26  # Bytes. A file without line ends must not be read whole.
 
 
@@ -39,20 +33,6 @@ def records(paths: Iterable[File], read: Callable[[str], Iterable[Record]]) -> I
                     number += 1
         except ValueError as error:
             raise SourceError(path, number, str(error)) from None
-
-
-@contextmanager
-def unpacked(path: File) -> Iterator[BufferedIOBase]:
-    """Opens a file for its plain bytes. Damaged compression is a `ValueError`."""
-    with open(path, "rb") as file:
-        # Browsers unpack a download and keep its name, so the name does not tell.
-        start = file.peek()
-        kind = next((kind for magic, kind in _MAGIC.items() if start.startswith(magic)), "")
-        try:
-            yield _UNPACKERS[kind](file) if kind else file
-        except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
-            problem = f"the {kind} data is cut short or damaged ({error}); download it again"
-            raise ValueError(problem) from None
 
 
 def _decoded(data: bytes) -> str:

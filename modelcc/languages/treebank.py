@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from modelcc import Error, ParseError
 from modelcc.files import decode
-from modelcc.languages.lines import File, unpacked
+from modelcc.languages.lines import File
+from modelcc.packed import unpacked
 
 ROOT = -1
 

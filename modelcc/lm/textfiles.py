@@ -1,39 +1,29 @@
-"""Text files in UTF-8, which are packed if their names end in .xz, .gz or .bz2."""
+"""Text files in UTF-8, plain or packed."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
 import os
-import zlib
 from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
 
 from modelcc.files import write_atomically
 from modelcc.lm.errors import FormatError
+from modelcc.packed import PACKINGS, unpacked
 
-_COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
 _FIRST_BYTES = 256
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     """Unpacked, without a byte order mark, and with line feeds between the lines."""
-    data = Path(path).read_bytes()
-    if compression := _compression(path):
-        try:
-            data = compression.decompress(data)
-        except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
-            raise FormatError(path, f"cannot be unpacked ({error})") from None
+    try:
+        with unpacked(path) as file:
+            data = file.read()
+    except ValueError as error:
+        raise FormatError(path, str(error)) from None
     # UTF-16 without a byte order mark is often valid UTF-8, and would be read letter by letter.
     if b"\0" in data[:_FIRST_BYTES]:
-        raise FormatError(
-            path,
-            "this is UTF-16 or binary, not UTF-8 text; "
-            "save it as UTF-8, or if it is packed, end its name in .xz, .gz or .bz2",
-        )
+        raise FormatError(path, "this is UTF-16 or binary, not UTF-8 text; save it as UTF-8")
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
     return data.removeprefix(codecs.BOM_UTF8)
@@ -55,12 +45,10 @@ def not_utf8(
 
 
 def write_text(path: str | os.PathLike[str], pieces: Iterable[str]) -> None:
-    buffer, compression = io.BytesIO(), _compression(path)
-    with compression.open(buffer, "wb") if compression else nullcontext(buffer) as file:
+    """It is packed if its name ends in .xz, .gz or .bz2."""
+    buffer, suffix = io.BytesIO(), Path(path).suffix.lower()
+    packing = next((found for found in PACKINGS if found.suffix == suffix), None)
+    with packing.module.open(buffer, "wb") if packing else nullcontext(buffer) as file:
         for piece in pieces:
             file.write(piece.encode())
     write_atomically(path, buffer.getvalue())
-
-
-def _compression(path: str | os.PathLike[str]) -> Any:
-    return _COMPRESSIONS.get(Path(path).suffix.lower())
