@@ -227,3 +227,7 @@ def test_progress_is_reported():
     with reporting(lambda *call: calls.append(call)):
         NGram.train(TRAIN, 2)
     assert calls == [("Counting", 0, 2), ("Counting", 1, 2), ("Counting", 2, 2)]
+
+
+def test_a_curly_apostrophe_is_the_plain_one():
+    assert tokenize("Don’t") == ["don't"]

@@ -29,8 +29,11 @@ _MARKED = re.compile(rf"\s*{START}\s(.*){END}\s*")
 
 
 def normalize(text: str) -> str:
-    """In lower case, and with accents joined to their letters, since `\\w` matches no loose one."""
-    return unicodedata.normalize("NFC", text.lower())
+    """In lower case, and with accents joined to their letters, since `\\w` matches no loose one.
+
+    A word processor's apostrophe becomes the plain one.
+    """
+    return unicodedata.normalize("NFC", text.lower()).replace("\u2019", "'")
 
 
 def tokenize(text: str) -> list[str]:
