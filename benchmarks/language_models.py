@@ -31,10 +31,9 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Train and score every language model.")
     parser.add_argument("directory", type=Path, help="holds train.txt.xz, dev.txt.xz, test.txt.xz")
     parser.add_argument("--only", action="append", choices=GROUPS, help="run this group of rows")
-    parser.add_argument("--cache", type=Path, help="where slow groups may keep their models")
     options = parser.parse_args(arguments)
     try:
-        data = Data(options.directory, options.cache)
+        data = Data(options.directory)
     except OSError as error:
         parser.error(str(error))
     print(HEADING)

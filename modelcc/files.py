@@ -42,6 +42,8 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         if os.path.exists(target):
             os.chmod(draft, os.stat(target).st_mode)
         os.replace(draft, target)
+    except OSError as error:  # The draft's name would mean nothing to the user.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         if os.path.exists(draft):
             os.remove(draft)

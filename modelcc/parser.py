@@ -16,11 +16,12 @@ from modelcc.model.checks import calculus_of, skip_regexes
 from modelcc.model.hierarchy import Syntax
 from modelcc.model.labelled import Tree
 from modelcc.model.reader import read_model
-from modelcc.readings.ambiguity import check_no_tie, rivalry_error
+from modelcc.readings.ambiguity import check_no_tie
 from modelcc.readings.best import best_root
 from modelcc.readings.forest import Forest, Reading
 from modelcc.search.inquiry import Inquiry
 from modelcc.semantics.roles import Semantics
+from modelcc.semantics.scopes import Known
 from modelcc.text import Span, window
 from modelcc.uncertainty import Calculus, Probability
 
@@ -160,7 +161,7 @@ class Parser(Generic[T]):
             language, window(text, start, end, semantics.references), language.has_filters
         )
         if not semantics.is_trivial:
-            return best_root(Inquiry(parse, semantics, known, self._beam))  # type: ignore[no-any-return]
+            return best_root(Inquiry(parse, Known(known, semantics), self._beam))  # type: ignore[no-any-return]
         if parse.store.has_merges:
             if language.has_filters and parse.is_ambiguous:
                 parse.apply_filters(parse.graph())
@@ -182,11 +183,11 @@ class Parser(Generic[T]):
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
     ) -> Forest[T]:
         """All the readings. Raises `ParseError` if there is none, and never `AmbiguityError`."""
-        return self._forest(window(text, start, end, self._semantics.references), known)
+        part = window(text, start, end, self._semantics.references)
+        return Forest(self._inquiry(part, Known(known, self._semantics)))
 
-    def _forest(self, text: Span, known: Iterable[Any]) -> Forest[T]:
-        parse = Parse(self._language, text, keeps_all=True)
-        return Forest(Inquiry(parse, self._semantics, known, self._beam))
+    def _inquiry(self, text: Span, known: Known) -> Inquiry:
+        return Inquiry(Parse(self._language, text, keeps_all=True), known, self._beam)
 
     def parse_many(
         self, texts: Iterable[str], executor: "Executor | None" = None
@@ -205,8 +206,9 @@ class Parser(Generic[T]):
         """The best reading of each leftmost longest sentence inside free text."""
         from modelcc.tools.finding import find
 
-        whole, given = window(text, references=self._semantics.references), list(known)
-        return find(self._language, whole, lambda part: self._forest(part, given))
+        whole = window(text, references=self._semantics.references)
+        given = Known(known, self._semantics)
+        return find(self._language, whole, lambda part: Forest(self._inquiry(part, given)))
 
     def recover(
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
@@ -239,12 +241,8 @@ class Parser(Generic[T]):
         """Unreachable and empty classes, overlapping tokens, and the shortest ambiguous texts."""
         from modelcc.tools.checking import check
 
-        return check(self._language, self._predicting().generator, self._rivalry)
-
-    def _rivalry(self, text: str) -> AmbiguityError | None:
-        forest = self._forest(window(text), ())
-        best = [reading._outcome for reading in forest.top(2)]
-        return rivalry_error(forest._inquiry, *best) if best[1:] else None
+        known, generator = Known((), self._semantics), self._predicting().generator
+        return check(self._language, generator, lambda text: self._inquiry(window(text), known))
 
     def scan(self, text: str) -> LexicalGraph:
         """All the tokens of a text, whether or not the grammar can use them."""
@@ -298,11 +296,19 @@ class Parser(Generic[T]):
         """
         from modelcc.learn.agreements import find_agreements
 
-        roots = (
-            self.parse(e) if isinstance(e, str) else e[1] if isinstance(e, tuple) else e
-            for e in examples
-        )
-        return find_agreements(self._language.grammar, roots, chance)
+        if isinstance(examples, str):
+            raise TypeError("agreements takes several examples; put this one in a list")
+        return find_agreements(self._language.grammar, self._roots(examples), chance)
+
+    def _roots(self, examples: Iterable[Any]) -> Iterator[Any]:
+        budget = Budget(self._language.limits)
+        for example in examples:
+            budget.check()
+            match example:
+                case str():
+                    yield self.parse(example)
+                case [str(), root] | root:
+                    yield root
 
     def prefix(self, text: str = "", known: Iterable[Any] = ()) -> "Prefix[T]":
         """The beginning of a sentence. Raises `ParseError` if no sentence starts like that."""
@@ -363,7 +369,7 @@ class _LarkParser(Parser[Tree]):
         self, text: str, known: Iterable[Any] = (), *, start: int = 0, end: int | None = None
     ) -> Forest[Tree]:
         parse = Parse(self._language, window(text, start, end), keeps_all=True)
-        return Forest(Inquiry(self._ranked(parse), self._semantics, known, None))
+        return Forest(Inquiry(self._ranked(parse), Known(known, self._semantics), None))
 
     def _ranked(self, parse: Parse) -> Parse:
         from modelcc.formats.ties import rank_by_priority

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
+from weakref import WeakValueDictionary
 
 BYTE_ORDER_MARK = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")
@@ -44,6 +45,24 @@ class Scores(NamedTuple):
 Scorer: TypeAlias = Callable[[str], Scores]
 
 
+class _LineStarts(list[int]):
+    """It keeps its text alive, so that no other can take the text's id."""
+
+    text: str
+
+
+_indexed: "WeakValueDictionary[int, _LineStarts]" = WeakValueDictionary()
+
+
+def _line_starts(text: str) -> list[int]:
+    """The parses of a text's parts, such as a book's sentences, share one index."""
+    if (starts := _indexed.get(id(text))) is None:
+        first = int(text.startswith(BYTE_ORDER_MARK))
+        starts = _LineStarts([first, *(end.end() for end in LINE_END.finditer(text))])
+        starts.text, _indexed[id(text)] = text, starts
+    return starts
+
+
 class Source:
     """A parsed text. Its lines are indexed when a position is first asked for.
 
@@ -63,8 +82,7 @@ class Source:
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both counted from 1."""
         if self._line_starts is None:
-            first = int(self.text.startswith(BYTE_ORDER_MARK))
-            self._line_starts = [first, *(end.end() for end in LINE_END.finditer(self.text))]
+            self._line_starts = _line_starts(self.text)
         line = max(bisect_right(self._line_starts, offset), 1)
         return line, max(offset - self._line_starts[line - 1], 0) + 1
 

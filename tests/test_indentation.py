@@ -12,6 +12,7 @@ from modelcc import (
     Element,
     Limits,
     ModelError,
+    ParseError,
     generate,
     indented,
     position,
@@ -150,9 +151,10 @@ def test_many_lines_take_a_chart_in_proportion():
     assert len(generate(Node, limits=Limits(items=40 * 15_000)).parse(text).nodes) == 5000
 
 
-def test_a_prefix_is_complete_only_if_it_is_indented_well():
+def test_a_prefix_has_to_be_indented_well():
     assert outline.prefix("a\n  b\n  c").complete
-    assert not outline.prefix("a\n    b\n  c").complete
+    with pytest.raises(ParseError, match="line 3, column 3: this line is indented like no block"):
+        outline.prefix("a\n    b\n  c")
 
 
 def test_misuse_is_a_model_error():
@@ -167,3 +169,43 @@ def test_misuse_is_a_model_error():
         generate(One)
     with pytest.raises(ModelError, match=r"Floating\.number: an indented list"):
         generate(Floating)
+
+
+NESTED = (
+    "if a:\n    if b:\n        c = 1\n    d = 2\n"
+    "while e:\n\tif f:\n\t\tg = 3\n\telse:\n\t\th = 4\ni = 5\n"
+)
+
+
+def test_a_prefix_nests_its_lines_by_their_columns():
+    parser = language.parser
+    lines = NESTED.splitlines(keepends=True)
+    for count in (3, 4, 7, 9, 10):
+        text = "".join(lines[:count])
+        assert parser.prefix(text.rstrip()).predict().root == parser.parse(text)
+
+
+def test_feeding_an_indented_text_by_character_gives_the_same_prefixes():
+    parser = language.parser
+    fed = parser.prefix()
+    for end, character in enumerate(NESTED, 1):
+        fed, whole = fed.feed(character), parser.prefix(NESTED[:end])
+        assert fed.log_probability == pytest.approx(whole.log_probability)
+        assert fed.predict().root == whole.predict().root
+        assert [found.text for found in fed.expected()] == [f.text for f in whole.expected()]
+
+
+def test_one_prefix_goes_on_in_several_columns():
+    parser, start = language.parser, "if a:\n    b = 1\n"
+    prefix = parser.prefix(start)
+    for more in ("    c = 2", "c = 2", "    c = 3"):
+        assert prefix.feed(more).predict().root == parser.parse(start + more)
+    with pytest.raises(ParseError, match="indented like no block"):
+        prefix.feed("  c")
+
+
+def test_the_chart_of_an_indented_prefix_grows_linearly():
+    limited = generate(
+        language.Program, skip=[r"\s+", language.COMMENT], limits=Limits(items=200 * 1000)
+    )
+    assert limited.prefix(NESTED * 200).complete

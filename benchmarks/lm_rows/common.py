@@ -22,8 +22,7 @@ class Row:
 class Data:
     """The three texts. Words seen once in training count as the ordinary word UNK."""
 
-    def __init__(self, directory: Path, cache: Path | None = None) -> None:
-        self.cache = cache
+    def __init__(self, directory: Path) -> None:
         self.train, self.dev, self.test = (
             Corpus.read(directory / f"{name}.txt.xz") for name in ("train", "dev", "test")
         )

@@ -43,6 +43,9 @@ cdef class Chart:
     cpdef int run(self, int start=*) except -2
     cdef int finish(self) except -2
     cdef int begin_set(self, int end, int position) except -1
+    cdef int add_root(self) except -1
+    cdef int read(self, int token) except -1
+    cdef int end_set(self) except -1
     cdef bint _passes(self, int edge, int origin) except -1
     @cython.locals(seeks_chains=bint)
     cdef int _complete(self) except -1
@@ -52,7 +55,7 @@ cdef class Chart:
     cdef bint _jump(self, int symbol, int origin, int child) except -1
     @cython.locals(at_end=bint)
     cdef int _follow_silent_edges(self, int node) except -1
-    cdef int _extend(self, int edge, int pred, int child, int origin) except -1
+    cdef int extend(self, int edge, int pred, int child, int origin) except -1
     cdef int _add_scored(self, int edge, int pred, int child, int origin) except -1
     cdef int _add(
         self, int state, int origin, int edge, int pred, int child, double cost, int64_t rank

@@ -74,10 +74,8 @@ class Chart:
         self.store.add_origin(start, start)
         self.waiting.close()
         self.begin_set(start, start)
-        if self.states[1].edges:  # Unless rule 0, and so the language, is empty.
-            self._extend(0, 0, 0, 0)
-        self._complete()
-        self._close()
+        self.add_root()
+        self.end_set()
         return self.finish()
 
     def finish(self) -> int:
@@ -86,11 +84,8 @@ class Chart:
             end = self.tokens.entries[0].key
             self.begin_set(end, end)
             while self.tokens.size and self.tokens.entries[0].key == end:
-                token = self.tokens.pop()
-                found = self.store.nodes[token]
-                self._advance(-2 - found.state, found.origin, token)
-            self._complete()
-            self._close()
+                self.read(self.tokens.pop())
+            self.end_set()
         return self.root
 
     def begin_set(self, end: int, position: int) -> int:
@@ -98,6 +93,18 @@ class Chart:
         self.end, self.first_node, self.completions = end, self.store.node_count, 0
         self.is_blind = 0 <= self.blind_from <= end
         return self.scanner.look(position)
+
+    def add_root(self) -> int:
+        """Starts rule 0, unless it has no edges, since the language is empty."""
+        return self.extend(0, 0, 0, 0) if self.states[1].edges else 0
+
+    def read(self, token: int) -> int:
+        found = self.store.nodes[token]
+        return self._advance(-2 - found.state, found.origin, token)
+
+    def end_set(self) -> int:
+        self._complete()
+        return self._close()
 
     def _complete(self) -> int:
         while self.agenda.size:
@@ -158,12 +165,12 @@ class Chart:
         for index in range(first, last):
             waiter = self.waiting.waiters[index]
             if waiter.symbol == symbol:
-                self._extend(waiter.edge, waiter.node, child, self.store.nodes[waiter.node].origin)
+                self.extend(waiter.edge, waiter.node, child, self.store.nodes[waiter.node].origin)
         for index in range(self.symbols[symbol].corners, self.symbols[symbol + 1].corners):
             corner = self.tables.corners[index]
             if self._predicts(origin, corner.owner):
                 pred = self.program.silent[self.edges[corner.edge].source].anywhere
-                self._extend(corner.edge, pred, child, origin)
+                self.extend(corner.edge, pred, child, origin)
         self.work += 1 + last - first
         return self._check()
 
@@ -198,17 +205,19 @@ class Chart:
                 empty = self.program.silent[self.symbols[symbol].final]
                 child = empty.at_end if at_end else empty.anywhere
             if child >= 0 and (at_end or self.edges[edge].step != _AT_END):
-                self._extend(edge, node, child, found.origin)
+                self.extend(edge, node, child, found.origin)
         return 0
 
     def _passes(self, edge: int, origin: int) -> bool:
+        self.has_met_guard = True
+        if self.is_lax:
+            return True
         start = self.scanner.starts[self.edges[edge].gap]
         found = verdict(self.edges[edge].guard, self.text, self.store.origins[origin].start, start)
         self.misindented = start if found < 0 else self.misindented
-        self.has_met_guard = True
-        return found > 0 or self.is_lax
+        return found > 0
 
-    def _extend(self, edge: int, pred: int, child: int, origin: int) -> int:
+    def extend(self, edge: int, pred: int, child: int, origin: int) -> int:
         state = self.edges[edge].target
         if not self._is_viable(state):
             return 0

@@ -21,12 +21,10 @@ def verdict(guard: int, text: Characters, owner: int, start: int) -> int:
 
     `owner` is where the rule starts, and `start` where the next token does.
     """
-    if text.length == 0:  # A prefix's chart has no text to look at.
-        return 1
     column = _column_if_first(text, start) if start < text.length else -1
     if column < 0:
         return guard not in (_OPENS, _NEXT_ITEM)
-    own = _indent(text, owner)
+    own = _indent(text, min(max(owner, 0), text.length))  # A prefix's origin may lie anywhere.
     if guard == _OPENS:
         return column > own or owner == start
     if guard in (_ENDS, _CLOSES):

@@ -16,7 +16,7 @@ from modelcc.forest.recipes import Recipe
 from modelcc.forest.store import Store
 from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget, Limits, collector_paused
-from modelcc.model.records import Definition, Token
+from modelcc.model.records import Definition, Token, is_indented
 from modelcc.text import Span
 
 
@@ -39,6 +39,7 @@ class Language:
         ]
         self.losers = [_losers(definition, definitions) for definition in definitions]
         self.has_filters = any(self.losers) or bool(grammar.tails)
+        self.has_guards = any(map(is_indented, (member.shape for member in members)))
 
 
 def _losers(winner: Definition, definitions: list[Definition]) -> frozenset[int]:

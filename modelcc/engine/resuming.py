@@ -44,17 +44,17 @@ class Resumer:
         chart.blind_from = end if is_blind else -1
         chart.begin_set(end, position)
         chart.blind_from = -1
-        if not moves and chart.states[1].edges:
-            chart._extend(0, 0, 0, 0)
+        if not moves:
+            chart.add_root()
         for node, edge, pred in moves:
             if edge < 0:
-                chart._advance(-2 - store.nodes[node].state, store.nodes[node].origin, node)
+                chart.read(node)
             else:
                 origin = store.nodes[cython.cast("int", pred)].origin
-                chart._extend(edge, pred, node, origin if origin >= 0 else store.nodes[node].origin)
-        chart._complete()
+                chart.extend(edge, pred, node, origin if origin >= 0 else store.nodes[node].origin)
+        chart.end_set()
         chart.is_lax = False
-        return chart._close()
+        return 0
 
     def go_on(self) -> int:
         """Reads on from the set that was reopened: the root, or -1."""

@@ -13,8 +13,10 @@ cdef class Stepper:
     cdef Program program
     cdef int first_link  # Of the latest set.
 
+    @cython.locals(skipper=Skipper, is_settled=bint)
+    cpdef object margins(self, Characters text, int position)
     @cython.locals(token=int)
-    cpdef object step(self, list tokens, int end, bint at_end)
+    cpdef object step(self, list tokens, int end, bint at_end, object margins)
     cpdef int keep_best_links(self, object layer) except -1
     @cython.locals(scanner=Scanner, scratch=Store, origin=int, skipping=int, skipper=Skipper, start=int)
     cpdef list scan(self, Characters text, int offset, int position, object layer)

@@ -1,7 +1,8 @@
 """Runs the chart one set at a time, for a text whose end is not known yet.
 
-A set depends only on its tokens, since look-ahead is off, and later sets never change it. So
-several continuations of one text can share a chart, each adding sets of its own.
+A set depends only on its tokens and, under indentation, on where the next one starts: look-ahead is
+off, and later sets never change it. So several continuations of one text can share a chart, each
+adding sets of its own.
 """
 
 from collections.abc import Sequence
@@ -33,6 +34,16 @@ class Scanned(NamedTuple):
     value: Any = None
 
 
+class Margins(NamedTuple):
+    """Where the next token starts under each skipping, or -1 if the text ends first.
+
+    Unless they are `is_settled`, more text may move them, so a set admits any column.
+    """
+
+    starts: tuple[int, ...]
+    is_settled: bool
+
+
 class Layer(NamedTuple):
     """An Earley set: its nodes, tokens first, and each of its origins with its skipping."""
 
@@ -40,6 +51,7 @@ class Layer(NamedTuple):
     first: int
     last: int
     origins: list[tuple[int, int]]
+    margins: Margins | None
 
 
 class Opening(NamedTuple):
@@ -68,7 +80,18 @@ class Stepper:
         self.chart.store.add_origin(0, 0)
         self.chart.waiting.close()
 
-    def step(self, tokens: list[Scanned], end: int, at_end: bool) -> Layer:
+    def margins(self, text: Characters, position: int) -> Margins:
+        """After a token that ends at `position` of the whole `text`, which later sets then read."""
+        self.chart.text = text
+        starts, is_settled = [], True
+        for skipper in self.program.terminals.skippers:
+            start = skipper.skip(text, position)
+            starts.append(start if start < text.length else -1)
+            is_settled = is_settled and start < text.length
+            is_settled = is_settled and not skipper.is_unfinished(text, start)
+        return Margins(tuple(starts), is_settled)
+
+    def step(self, tokens: list[Scanned], end: int, at_end: bool, margins: Margins | None) -> Layer:
         """The set after these tokens, or with none the first. `at_end` excuses a line end."""
         chart, store = self.chart, self.chart.store
         first, self.first_link = store.node_count, store.link_count
@@ -79,20 +102,21 @@ class Stepper:
                 store.add_token(terminal, origin, end, cost, rank, value)
         chart.agenda.size = chart.scanner.count = chart.scanner.summary = 0
         for skipping in range(chart.scanner.skipping_count):
-            chart.scanner.starts[skipping] = 0 if at_end else -1
+            start = -1 if margins is None else margins.starts[skipping]
+            chart.scanner.starts[skipping] = chart.text.length if at_end else start
+        chart.is_lax = margins is None or not margins.is_settled
         chart.end, chart.first_node = end, store.node_count
         chart.completions, chart.is_blind = 0, True
         for token in range(first, chart.first_node):
-            chart._advance(-2 - store.nodes[token].state, store.nodes[token].origin, token)
-        if not tokens and chart.states[1].edges:
-            chart._extend(0, 0, 0, 0)
-        chart._complete()
-        chart._close()
+            chart.read(token)
+        if not tokens:
+            chart.add_root()
+        chart.end_set()
         origins = []
         for new in range(chart.last_origins, store.origin_count):
             waiter = chart.waiting.waiters[chart.waiting.shelves[new].first]
             origins.append((new, chart.edges[waiter.edge].gap))
-        return Layer(end, first, store.node_count, origins)
+        return Layer(end, first, store.node_count, origins, margins)
 
     def keep_best_links(self, layer: Layer) -> int:
         """For the latest set, once its sums are known. Only best derivations are built from it.

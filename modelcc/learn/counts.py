@@ -72,10 +72,7 @@ class Counter:
         inquiry = self._inquiry(text)
         with inquiry.summaries.in_use():
             results = Results(inquiry)
-            if only := self._only_reading(results):
-                log_total = -only.cost
-                self._add_reading(inquiry.parse, only, 1.0)
-            elif (graph := results.graph()) is not None:
+            if (graph := results.graph()) is not None:
                 inside = sums.log_totals(graph)
                 log_total = inside[0]
                 self._add_uses(inquiry.parse, *expected_uses(graph, inside, inquiry.parse.budget))
@@ -128,12 +125,6 @@ class Counter:
     def _deriver(self) -> Deriver:
         return Deriver(self._language.grammar)
 
-    def _only_reading(self, results: Results) -> Outcome | None:
-        """With references, a sum takes a second search, which a text with one reading is spared."""
-        if not self._semantics.waiting or results.inquiry.parse.is_ambiguous or results.get(1):
-            return None
-        return results.get(0)
-
     def _check_constraints(self, root: Any) -> None:
         if broken := self._constraints.first_broken(root):
             hook, element = broken
@@ -141,9 +132,7 @@ class Counter:
 
     def _inquiry(self, text: str) -> Inquiry:
         whole = window(text, references=self._semantics.references)
-        inquiry = Inquiry(Parse(self._language, whole, keeps_all=True), self._semantics, (), None)
-        inquiry.known = self._known  # It would go through them all again for each example.
-        return inquiry
+        return Inquiry(Parse(self._language, whole, keeps_all=True), self._known, None)
 
     def _add_reading(self, parse: Parse, outcome: Outcome, weight: float) -> None:
         edges: dict[int, float] = defaultdict(float)

@@ -2,6 +2,7 @@
 
 from abc import ABC
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from modelcc.errors import ModelError
@@ -48,6 +49,7 @@ class Hierarchy:
         self._syntax = {place: _checked(place, given) for place, given in syntax.items()}
         self._own: dict[type, list[Annotation]] = {}
         self._subclasses: dict[type, list[type]] = {}
+        self.options = cache(self._options)
 
     def own(self, cls: type) -> list[Annotation]:
         """The annotations of this very class."""
@@ -119,7 +121,7 @@ class Hierarchy:
             self._subclasses[cls] = found
         return self._subclasses[cls]
 
-    def options(self, declared: type) -> list[Option]:
+    def _options(self, declared: type) -> list[Option]:
         """The classes whose instances can fill a member of this type."""
         family: dict[type, None] = {}
         stack = [declared]

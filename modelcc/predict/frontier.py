@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from modelcc.engine.characters import Characters
-from modelcc.engine.stepping import LONGEST_LOOK, Layer, Opening, Scanned, Stepper
+from modelcc.engine.stepping import LONGEST_LOOK, Layer, Margins, Opening, Scanned, Stepper
 from modelcc.limits import Budget
 from modelcc.predict.forward import Forward
 from modelcc.predict.generator import Generator
@@ -20,13 +20,16 @@ class Session:
         self.stepper = Stepper(self.program, self.budget)
         self.store = self.stepper.chart.store
         self.forward = Forward(generator.corners, self.stepper.chart, self.budget)
+        self.minds_columns = generator.language.has_guards
         self._lock = threading.RLock()
         self.is_broken = False  # A limit or Ctrl-C has left half a set.
 
-    def step(self, tokens: list[Scanned], end: int, at_end: bool = False) -> Layer:
+    def step(
+        self, tokens: list[Scanned], end: int, at_end: bool = False, margins: Margins | None = None
+    ) -> Layer:
         try:
             self.budget.check()  # The chart counts only its own work, and a matcher may be slow.
-            layer = self.stepper.step(tokens, end, at_end)
+            layer = self.stepper.step(tokens, end, at_end, margins)
             self.forward.add_set(layer.first, layer.last)
             self.stepper.keep_best_links(layer)
         except BaseException:
@@ -93,10 +96,18 @@ def advanced(session: Session, before: Frontier, more: str) -> Frontier | None:
     layer, tokens, pending, starts, size = before.checkpoint
     pending = _copied(pending)
     checkpoint, layers, found = None, {}, list[Open]()
+    end, is_resumed = layer.end, True
     while True:
-        position = layer.end - offset if tokens else session.program.start_of(text)
+        position = end - offset if tokens else session.program.start_of(text)
+        margins = session.stepper.margins(text, position) if session.minds_columns else None
+        key = end, margins, *((token.terminal, token.origin, token.cost) for token in tokens)
+        if not is_resumed or margins != layer.margins:
+            layer = before.layers.get(key) or session.step(tokens, end, margins=margins)
+            size += layer.last - layer.first
+        if checkpoint is not None:
+            layers[key] = layer
         openings = session.stepper.scan(text, offset, position, layer)
-        if checkpoint is None and not all(opening.is_settled for opening in openings):
+        if checkpoint is None and not _are_settled(openings, margins):
             checkpoint = Checkpoint(layer, tokens, _copied(pending), starts, size)
         for opening in openings:
             starts = starts, opening.origin, opening.start
@@ -106,16 +117,16 @@ def advanced(session: Session, before: Frontier, more: str) -> Frontier | None:
                 pending.setdefault(token.end, []).append(token)
         if not pending:
             break
-        tokens = pending.pop(end := min(pending))
-        key = end, *((token.terminal, token.origin, token.cost) for token in tokens)
-        layer = before.layers.get(key) or session.step(tokens, end)
-        size += layer.last - layer.first
-        if checkpoint is not None:
-            layers[key] = layer
+        tokens, is_resumed = pending.pop(end := min(pending)), False
     if checkpoint is None or not found:
         return None
-    kept = max(checkpoint.layer.end - LONGEST_LOOK, offset)  # A pattern may look behind, too.
+    # A pattern may look behind, and a block's column may have been set anywhere.
+    kept = 0 if session.minds_columns else max(checkpoint.layer.end - LONGEST_LOOK, offset)
     return Frontier(checkpoint, text.text[kept - offset :], kept, layers, tuple(found), starts)
+
+
+def _are_settled(openings: list[Opening], margins: Margins | None) -> bool:
+    return all(found.is_settled for found in openings) and (margins is None or margins.is_settled)
 
 
 def _copied(pending: dict[int, list[Scanned]]) -> dict[int, list[Scanned]]:

@@ -7,7 +7,6 @@ from typing import Any
 
 from modelcc.engine.parse import Language, Parse
 from modelcc.errors import ParseError
-from modelcc.grammar.data import Step
 from modelcc.limits import Budget
 from modelcc.predict.dice import Dice, SeededDice
 from modelcc.predict.generator import Generator
@@ -61,10 +60,8 @@ class Oracle:
     def _may_reject(self) -> bool:
         """Whether a sentence that a prefix's chart reads can still fail to parse."""
         language, semantics = self._language, self._semantics
-        records = self.generator.tables.records
-        has_guards = any(edge.step == Step.NOTHING and edge.symbol for edge in records)
         has_hooks = bool(semantics.local or semantics.waiting or language.table_uses)
-        return has_guards or has_hooks or language.has_filters
+        return language.has_guards or has_hooks or language.has_filters
 
     @cached_property
     def _sampler(self) -> Sampler:
@@ -72,7 +69,7 @@ class Oracle:
 
     def _forest(self, known: list[Any], text: str) -> Forest[Any]:
         parse = Parse(self._language, window(text, references=self._semantics.references), True)
-        return Forest(Inquiry(parse, self._semantics, known, self._beam))
+        return Forest(Inquiry(parse, Known(known, self._semantics), self._beam))
 
     def _accepts(self, known: list[Any], text: str) -> bool:
         try:

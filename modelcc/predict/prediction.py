@@ -43,7 +43,7 @@ class Prediction(Reading[T]):
         if generator.semantics.linked:
             self.draft = Draft(parse, generator.semantics, known, parse.root)
             _await_targets(self.draft, parse.span(len(parse.text), len(parse.text)))
-        self.root = self.draft.root if self.draft else parse.build(parse.root)
+        self._root = self.draft.root if self.draft else parse.build(parse.root)
 
     @property
     def score(self) -> float:

@@ -4,7 +4,6 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -88,13 +87,18 @@ class Reading(Generic[T]):
     def __init__(self, forest: Forest[T], outcome: Outcome) -> None:
         self._forest, self._inquiry, self._outcome = forest, forest._inquiry, outcome
         self.log_probability = 0.0 - outcome.cost
+        self._root: Any = None
 
-    @cached_property
+    # Not a `cached_property`: in Python 3.11 its one lock would make all readings take turns.
+    @property
     def root(self) -> T:
         """Objects of this reading's own, which no other reading shares."""
-        with self._forest._lock:
-            self._inquiry.parse.budget.renew()
-            return root_of(self._inquiry, self._outcome)  # type: ignore[no-any-return]
+        if self._root is None:
+            with self._forest._lock:
+                if self._root is None:
+                    self._inquiry.parse.budget.renew()
+                    self._root = root_of(self._inquiry, self._outcome)
+        return self._root  # type: ignore[no-any-return]
 
     @property
     def probability(self) -> float:

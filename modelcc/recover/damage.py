@@ -52,11 +52,8 @@ class Marker:
         if damage.is_item or not self._outline.count:
             return damage.error
         index, before = self._around(damage)
-        if (
-            damage.end > damage.start
-            and not damage.inserts
-            and self._holder(before)[0] == index >= 0
-        ):
+        is_stray = damage.end > damage.start and not damage.inserts
+        if is_stray and self._holder(before)[0] == index:  # It stands between a list's items.
             self._edit(before, True, damaged_at(self._window.part(damage.start, damage.end)))
             return damage.error
         item = index
@@ -64,23 +61,17 @@ class Marker:
             item = self._outline.entry(item)[1]
         start, end = self._outline.entry(max(item, 0))[2:]
         if item >= 0:
-            self._edit(
-                item,
-                False,
-                damaged_at(self._window.part(min(start, end), end), self._outline.elements[item]),
-            )
-        error, text = damage.error, self._window.source.text
+            span = self._window.part(min(start, end), end)
+            self._edit(item, False, damaged_at(span, self._outline.elements[item]))
         is_missed = damage.inserts and damage.start == damage.end and start < damage.start
-        if is_missed and LINE_END.search(text, self._window.start + damage.start, error.offset):
-            problem = (
-                error.problem.rpartition(", found ")[0] + " here"
-                if ", found " in error.problem
-                else error.problem
-            )
-            return ParseError(
-                self._window.part(damage.start, damage.start), problem, error.expected
-            )
-        return error
+        return self._moved_back(damage) if is_missed else damage.error
+
+    def _moved_back(self, damage: Damage) -> ParseError:
+        error, place = damage.error, self._window.part(damage.start, damage.start)
+        if not LINE_END.search(place.source.text, place.start, error.offset):
+            return error
+        expectation, found, _ = error.problem.rpartition(", found ")
+        return ParseError(place, f"{expectation} here" if found else error.problem, error.expected)
 
     def _around(self, damage: Damage) -> tuple[int, int]:
         """The smallest element that holds the damage, and its last child before that, or -1."""
@@ -90,15 +81,13 @@ class Marker:
             index, before = self._outline.entry(index)[1], index
         # A token that was put in where the text goes on is the first of what follows.
         following = bisect_right(self._starts, damage.start - 1)
-        if (
-            is_missing
-            and following < len(self._starts)
-            and self._begins_at(following, damage.start)
-        ):
+        if is_missing and self._begins_at(following, damage.start):
             return following, -1
         return max(index, 0), before
 
     def _begins_at(self, index: int, offset: int) -> bool:
+        if index == len(self._starts):
+            return False
         return self._starts[index] == offset <= self._outline.entry(index)[3]
 
     def _holder(self, index: int) -> tuple[int, str, int]:

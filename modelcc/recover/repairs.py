@@ -88,9 +88,8 @@ class Repairer:
         is_behind = repair.start < failure and not repair.is_item
         if is_behind and not repair.inserts:
             problem = f"{self._text[repair.start : repair.end]!r} is out of place"
-            error = ParseError(
-                self._window.part(repair.start, repair.start), problem, error.expected
-            )
+            place = self._window.part(repair.start, repair.start)
+            error = ParseError(place, problem, error.expected)
         self.damage.append(Damage(error, repair.start, repair.end, repair.inserts, repair.is_item))
         return repair.resume
 
@@ -145,10 +144,8 @@ class Repairer:
 
     def _deletions(self, before: _Set) -> Iterator[_Repair]:
         start = self._language.program.skip(self._characters, before.position)
-        for found in (
-            _WORD_OR_SIGN.match(self._text, start),
-            _RUN_OF_SIGNS.match(self._text, start),
-        ):
+        for regex in _WORD_OR_SIGN, _RUN_OF_SIGNS:
+            found = regex.match(self._text, start)
             if found and (len(found[0]) == 1 or not self._closes_line(found.end() - 1)):
                 yield _Repair(before._replace(position=found.end()), start, found.end())
 
@@ -156,10 +153,9 @@ class Repairer:
         self._resumer.reopen(*before, True)
         terminals = self._language.grammar.terminals
         # A missing value shows as damage, where a literal in its place would pass for real.
-        for origin, terminal in sorted(
-            self._chart.expected_terminals(),
-            key=lambda pair: isinstance(terminals[pair[1]], Literal),
-        ):
+        expected = self._chart.expected_terminals()
+        expected.sort(key=lambda pair: isinstance(terminals[pair[1]], Literal))
+        for origin, terminal in expected:
             if terminal and closers in (None, terminal in self._closers):
                 self.store.move_origins((None, origin, before.end))
                 if isinstance(terminals[terminal], Literal | LineBreak):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any, TypeAlias
 
+from modelcc.model.fields import CONTAINERS
 from modelcc.model.labelled import Tree
 from modelcc.model.references import reference_members
-from modelcc.model.fields import CONTAINERS
 from modelcc.model.tree import is_element, is_reference, items_of, member_names, span_of
 from modelcc.text import Span, printable, shorten
 

@@ -1,12 +1,11 @@
 """What all the parts of one search share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from modelcc.engine.parse import Parse
 from modelcc.forest.graph import Graph
 from modelcc.semantics.drafts import Draft
-from modelcc.semantics.roles import Semantics
 from modelcc.semantics.scopes import Known
 from modelcc.semantics.summaries import Summaries
 
@@ -21,11 +20,8 @@ class Outcome(NamedTuple):
 
 
 class Inquiry:
-    def __init__(
-        self, parse: Parse, semantics: Semantics, known: Iterable[Any], beam: int | None
-    ) -> None:
-        self.parse, self.semantics, self.beam = parse, semantics, beam
-        self.known = Known(known, semantics)
+    def __init__(self, parse: Parse, known: Known, beam: int | None) -> None:
+        self.parse, self.known, self.semantics, self.beam = parse, known, known.semantics, beam
         self.summaries = Summaries()
 
     def draft(self, derivation: int, bindings: Mapping[Any, Any] | None = None) -> Draft:

@@ -124,7 +124,7 @@ class Known:
     """
 
     def __init__(self, given: Iterable[Any], semantics: Semantics) -> None:
-        self.scope, self._semantics = Scope(None), semantics
+        self.scope, self.semantics = Scope(None), semantics
         self.scopes: dict[int, Scope] = {}
         self.elements: list[Any] = []
         self.around: list[Scope] = []
@@ -147,14 +147,14 @@ class Known:
         target = NO_TARGET - 1 - len(self.elements)
         self.elements.append(element)
         self.around.append(scope)
-        definition = self._semantics.definition_of(type(element))
+        definition = self.semantics.definition_of(type(element))
         inner = Scope(scope, target) if definition.is_scope else scope
         if (keys := definition.keys) is not None:
             key = declared_key(keys, element)
             inner = scope.share(keys, key, target) if definition.is_shared else inner
             if not definition.is_shared or inner.owner == target:
                 scope.declare(keys, key, target)
-        for kind in self._semantics.implicit:
+        for kind in self.semantics.implicit:
             if isinstance(element, kind):
                 scope.instances.setdefault(kind, []).append(target)
         if definition.is_scope:

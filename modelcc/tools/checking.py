@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from modelcc.engine.failure import name_of
 from modelcc.engine.parse import Language
 from modelcc.engine.stepping import tokens_of
 from modelcc.errors import AmbiguityError, Error, ModelError
@@ -19,6 +18,9 @@ from modelcc.model.element import Element
 from modelcc.model.records import Elements, Model, Token, shapes_in
 from modelcc.predict.generator import Generator
 from modelcc.predict.sampling import Sampler
+from modelcc.readings.ambiguity import rivalry_error
+from modelcc.search.inquiry import Inquiry
+from modelcc.search.results import Results
 from modelcc.text import printable
 
 _DRAWS, _LONGEST, _MOST_AMBIGUITIES = 3000, 30, 10
@@ -96,30 +98,34 @@ class _Dice:
         return self._random.randrange(len(weights)) if self._random.random() < self._freedom else 0
 
 
-def check(
-    language: Language, generator: Generator, tie_in: Callable[[str], AmbiguityError | None]
-) -> Report:
-    """`tie_in` gives the two best readings of a text that has several."""
+def check(language: Language, generator: Generator, inquire: Callable[[str], Inquiry]) -> Report:
+    """`inquire` fills the chart of a text."""
     overlaps, note = list(dict.fromkeys(_overlaps(language))), ""
     try:
         texts = _short_texts(generator, overlaps)
     except ModelError as error:
         texts, note = [], f" ({error.where}: {error.problem})"
-    found: dict[str, Ambiguity] = {}
-    for text in texts:
-        try:
-            error_ = tie_in(text)
-        except Error:
-            continue
-        if error_:
-            causes = {reading.partition("(")[0] for reading in error_.readings}
-            found.setdefault(f"{sorted(causes)} {error_.hint}", Ambiguity(text, error_))
-        if len(found) == _MOST_AMBIGUITIES:
-            texts = texts[: texts.index(text) + 1]
-            break
-    return Report(
-        _unreachable(language), _empty(language), overlaps, list(found.values()), len(texts), note
-    )
+    by_cause: dict[str, Ambiguity] = {}
+    tried = 0
+    while tried < len(texts) and len(by_cause) < _MOST_AMBIGUITIES:
+        text, tried = texts[tried], tried + 1
+        if rivalry := _rivalry(text, inquire):
+            classes = {reading.partition("(")[0] for reading in rivalry.readings}
+            by_cause.setdefault(f"{sorted(classes)} {rivalry.hint}", Ambiguity(text, rivalry))
+    ambiguities = list(by_cause.values())
+    return Report(_unreachable(language), _empty(language), overlaps, ambiguities, tried, note)
+
+
+def _rivalry(text: str, inquire: Callable[[str], Inquiry]) -> AmbiguityError | None:
+    """The two best readings of a text that has several."""
+    try:
+        inquiry = inquire(text)
+        with inquiry.summaries.in_use():
+            results = Results(inquiry)
+            first, second = results.get(0), results.get(1)
+        return rivalry_error(inquiry, first, second) if first and second else None
+    except Error:
+        return None
 
 
 def _short_texts(generator: Generator, overlaps: list[Overlap]) -> list[str]:
@@ -145,12 +151,9 @@ def _short_texts(generator: Generator, overlaps: list[Overlap]) -> list[str]:
 def _unreachable(language: Language) -> list[str]:
     model, grammar = language.grammar.source, language.grammar
     if not isinstance(model, Model):
+        kept = {rule.name for rule in grammar.rules}
         names = dict.fromkeys(production.name for production in model.productions)
-        return (
-            []
-            if model.lark_text
-            else [name for name in names if name not in {rule.name for rule in grammar.rules}]
-        )
+        return [] if model.lark_text else [name for name in names if name not in kept]
     built = {
         grammar.elements[e.element].definition.cls
         for r in grammar.rules
@@ -205,14 +208,13 @@ def _overlaps(language: Language) -> Iterator[Overlap]:
             if tokens_of(program, number, text):
                 yield Overlap(token.name, repr(text), text)
     for (one, first), (other, second) in combinations(patterns, 2):
-        shared = (
-            _shared_texts(first.source, second.source)
-            if first.source != second.source or not first.description
-            else ()
-        )
-        both = (t for t in shared if tokens_of(program, one, t) and tokens_of(program, other, t))
-        if name_of(first) != name_of(second) and (text_ := next(both, None)) is not None:
-            yield Overlap(name_of(first), name_of(second), text_)
+        is_one_type = first.source == second.source and first.description  # Two `int`s, say.
+        if is_one_type or first.name == second.name:
+            continue
+        for text in _shared_texts(first.source, second.source):
+            if tokens_of(program, one, text) and tokens_of(program, other, text):
+                yield Overlap(first.name, second.name, text)
+                break
 
 
 def _shared_texts(first: re.Pattern[str], second: re.Pattern[str]) -> Iterator[str]:

@@ -93,16 +93,6 @@ def refuse_arpa() -> None:
     fail("an ARPA file can only hold a plain n-gram model; give the output another name")
 
 
-def check_output(output: Path, *inputs: Path | None) -> None:
-    """Before the work, which may be long."""
-    if output.is_dir():
-        fail(f"cannot write {output}: it is a directory")
-    if not output.parent.is_dir():
-        fail(f"cannot write {output}: there is no directory {output.parent}")
-    if output.exists() and any(p and p.exists() and output.samefile(p) for p in inputs):
-        fail(f"that would overwrite {output}, which is an input")
-
-
 @contextmanager
 def working() -> Iterator[None]:
     """Draws progress bars on a terminal, and turns what the models refuse into a message."""

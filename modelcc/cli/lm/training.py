@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from modelcc.cli.failures import fail
+from modelcc.cli.files import check_output
 from modelcc.cli.lm import files
 from modelcc.cli.lm.files import TEXT_HELP, Output, Tokenized, Unknown
 
@@ -83,7 +84,7 @@ def train(
     from modelcc import lm
 
     options = _options(kind, given)
-    files.check_output(output, text, dev, base)
+    check_output(output, text, dev, base)
     if files.is_arpa(output) and kind not in (Kind.NGRAM, Kind.GOOD_TURING):
         files.refuse_arpa()
     with files.working():
@@ -126,7 +127,7 @@ def mix(
     """Interpolate models, with the weights that suit a text best."""
     from modelcc.lm import Mixture
 
-    files.check_output(output, dev, *models)
+    check_output(output, dev, *models)
     if unknown is not None and not any(map(files.is_arpa, models)):
         fail("--unknown is for ARPA files; these models know their own")
     if files.is_arpa(output):

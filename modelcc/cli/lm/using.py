@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from modelcc.cli.files import check_output
 from modelcc.cli.lm import files
 from modelcc.cli.lm.files import TEXT_HELP, Model, Tokenized, Unknown
 
@@ -65,7 +66,7 @@ def convert(
     unknown: Unknown = None,
 ) -> None:
     """Convert an n-gram model to or from ARPA."""
-    files.check_output(output, model)
+    check_output(output, model)
     with files.working():
         files.write_model(files.read_model(model, unknown), output)
     print(f"Wrote {output}.")
