@@ -1,9 +1,6 @@
 """Bounds on the work that one call may do."""
 
-import gc
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from attrs import field, frozen, validators
@@ -70,15 +67,3 @@ class Budget:
         limit = min(self.limits.length or LARGEST_INDEX, LARGEST_INDEX)
         if length > limit:
             raise LimitError("length", limit, "the text is too long")
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """For making many objects that all stay: the collector would walk them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

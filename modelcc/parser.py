@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
+from modelcc.collector import collector_paused
 from modelcc.engine.lattice import LexicalGraph
 from modelcc.engine.parse import Language, Parse
 from modelcc.errors import AmbiguityError, Error, ModelError, ParseError
 from modelcc.files import read_text
 from modelcc.grammar.compiler import compile_model
 from modelcc.grammar.data import Grammar
-from modelcc.limits import Budget, Limits, collector_paused
+from modelcc.limits import Budget, Limits
 from modelcc.model.checks import calculus_of, skip_regexes
 from modelcc.model.hierarchy import Syntax
 from modelcc.model.labelled import Tree

@@ -1,5 +1,6 @@
 """Callbacks that return nonsense, files as editors save them, and long inputs."""
 
+import gc
 import json
 import math
 import signal
@@ -258,3 +259,24 @@ def test_the_command_refuses_a_huge_file_without_reading_it_and_goes_on(tmp_path
     result = CliRunner().invoke(app, ["parse", "examples.json_model:parser", str(huge), str(small)])
     assert f"{huge}: the text is too long" in result.stderr
     assert (result.exit_code, "7" in result.stdout) == (1, True)
+
+
+def test_a_large_search_leaves_the_collector_as_it_was_even_if_a_hook_raises():
+    seen = []
+
+    class Item(Element):
+        value: int
+
+        @modelcc.constraint
+        def is_small(self):
+            seen.append(gc.get_threshold())
+            return 1 / (self.value - 9)
+
+    class Items(Element):
+        items: list[Item]
+
+    before = gc.get_threshold()
+    with pytest.raises(ZeroDivisionError):
+        modelcc.generate(Items).parse_all("1 " * 10_000 + "9")
+    assert seen[0] != before
+    assert (gc.isenabled(), gc.get_threshold()) == (True, before)

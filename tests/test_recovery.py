@@ -170,7 +170,10 @@ def test_any_damage_gives_errors_exactly_if_parse_refuses(example):
 
 
 def test_an_unknown_name_is_reported_though_it_is_part_of_a_damaged_word():
-    from examples.scopes import parser
-
-    errors = parser.recover("let a = 1; stray let b = t;").errors
+    errors = scopes.parser.recover("let a = 1; stray let b = t;").errors
     assert [error.column for error in errors] == [12, 26]
+
+
+def test_only_the_first_unknown_names_are_searched_for_near_ones():
+    errors = scopes.parser.recover("".join(f"let name{n} = nam{n};" for n in range(30))).errors
+    assert ["did you mean" in error.problem for error in errors] == [True] * 20 + [False] * 10

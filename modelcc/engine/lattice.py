@@ -4,12 +4,13 @@ import heapq
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from modelcc.collector import collector_paused
 from modelcc.engine.characters import Characters
 from modelcc.engine.failure import name_of
 from modelcc.engine.program import Program
 from modelcc.engine.scanner import Scanner
 from modelcc.forest.store import Store
-from modelcc.limits import Budget, collector_paused
+from modelcc.limits import Budget
 
 if TYPE_CHECKING:
     import networkx

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from modelcc.collector import collector_paused
 from modelcc.engine.characters import Characters
 from modelcc.engine.chart import Chart
 from modelcc.engine.failure import parse_error
@@ -15,7 +16,7 @@ from modelcc.forest.outline import Outline
 from modelcc.forest.recipes import Recipe
 from modelcc.forest.store import Store
 from modelcc.grammar.data import Grammar
-from modelcc.limits import Budget, Limits, collector_paused
+from modelcc.limits import Budget, Limits
 from modelcc.model.records import Definition, Token, is_indented
 from modelcc.text import Span
 

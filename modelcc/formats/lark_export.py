@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
+from modelcc.collector import collector_paused
 from modelcc.formats.lark_losses import losses
 from modelcc.formats.lark_terminals import lark_regex, lark_string, may_be_empty
 from modelcc.formats.regular import Alternatives, Arc, as_rules
@@ -24,7 +25,6 @@ from modelcc.grammar.data import (
 )
 from modelcc.grammar.pruning import pruned
 from modelcc.grammar.symbols import Numbering
-from modelcc.limits import collector_paused
 from modelcc.model.labelled import Tree
 from modelcc.model.records import Token
 

@@ -84,6 +84,11 @@ class Symbols:
         self.outer = self.skippings(
             default if model.root_skip is None else Skipping(model.root_skip)
         )
+        self._with_blocks = {
+            cls
+            for cls, definition in model.definitions.items()
+            if any(is_indented(member.shape) for member in definition.members)
+        }
         self._may_be_empty = _classes_that_may_be_empty(model)
         for cls, definition in model.definitions.items():
             for member in definition.members:
@@ -101,9 +106,10 @@ class Symbols:
 
     def has_block(self, shape: Shape) -> bool:
         """Whether it is an indented list, or always an element that has one."""
-        held = [self.model.definitions[cls] for cls in classes_in(shape)]
-        has_own = [any(is_indented(m.shape) for m in definition.members) for definition in held]
-        return is_indented(shape) or (bool(held) and all(has_own))
+        if not self._with_blocks:
+            return False
+        held = classes_in(shape)
+        return is_indented(shape) or (bool(held) and self._with_blocks.issuperset(held))
 
     def literal(self, text: str, skipping: int, where: str) -> int:
         regexes, keeps_lines = self.skippings.values[skipping]

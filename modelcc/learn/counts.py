@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
+from modelcc.collector import collector_paused
 from modelcc.derive.deriver import Deriver
 from modelcc.engine.parse import Language, Parse
 from modelcc.forest import sums
@@ -70,7 +71,7 @@ class Counter:
 
     def add_text(self, text: str) -> None:
         inquiry = self._inquiry(text)
-        with inquiry.summaries.in_use():
+        with inquiry.searching():
             results = Results(inquiry)
             if (graph := results.graph()) is not None:
                 inside = sums.log_totals(graph)
@@ -88,7 +89,7 @@ class Counter:
         is_test = callable(label) and not (is_element(label) or isinstance(label, type))
         is_meant = label if is_test else lambda root: root == label
         inquiry = self._inquiry(text)
-        with inquiry.summaries.in_use():
+        with inquiry.searching():
             for tried, outcome in enumerate(_outcomes(Results(inquiry))):
                 if is_meant(root_of(inquiry, outcome)):
                     self._add_reading(inquiry.parse, outcome, 1.0)
@@ -110,6 +111,7 @@ class Counter:
             raise MisfitError(f"{problem}; if its rule is inlined, give a (text, tree) pair")
         self.add_pair(place.text, element)
 
+    @collector_paused()
     def _add_match(self, element: Any) -> bool:
         derivation = self._deriver.derive(element, Budget(self._language.limits))
         if derivation is None:

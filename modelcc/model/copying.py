@@ -13,7 +13,7 @@ from enum import Enum
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from modelcc.limits import collector_paused
+from modelcc.collector import collector_paused
 from modelcc.model.fields import CONTAINERS
 from modelcc.model.located import Located, place, place_of
 

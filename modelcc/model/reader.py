@@ -75,16 +75,17 @@ class _ModelReader:
 
     def _define(self, classes: list[type], definitions: dict[type, Definition]) -> None:
         """Adds these classes, and all that they hold."""
-        queue = self._meet(classes)
+        queue, met = self._meet(classes), {*definitions, *classes}
         for cls in queue:
             if cls in definitions:
                 continue
-            found = (
-                self._names.written.get(cls) if isinstance(cls, Written) else self._definition(cls)
-            )
+            is_written = isinstance(cls, Written)
+            found = self._names.written.get(cls) if is_written else self._definition(cls)
             if found is not None:
                 definitions[cls] = found
-                queue += self._meet([c for m in found.members for c in classes_in(m.shape)])
+                new = [c for m in found.members for c in classes_in(m.shape) if c not in met]
+                met.update(new)
+                queue += self._meet(new)
 
     def _meet(self, classes: list[type]) -> list[type]:
         """Notes the names and probabilities of classes, and of the choices above them."""

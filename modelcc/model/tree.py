@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from modelcc.limits import collector_paused
+from modelcc.collector import collector_paused
 from modelcc.model.fields import CONTAINERS, fields_of, has_fields
 from modelcc.model.located import Located, place_of, source_of
 from modelcc.model.references import Members, qualified, reference_members

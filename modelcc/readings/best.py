@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from modelcc.collector import collector_paused
 from modelcc.forest.store import compare
-from modelcc.limits import collector_paused
 from modelcc.readings.ambiguity import rivalry_error, tied_nodes
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.semantics.drafts import Draft
@@ -18,7 +18,7 @@ def best_root(inquiry: Inquiry) -> Any:
         root = _obvious_root(inquiry, is_weighted)
     if root is not None:
         return root
-    with inquiry.summaries.in_use():
+    with inquiry.searching():
         outcome = _searched(inquiry, is_weighted)
     return root_of(inquiry, outcome)
 
@@ -43,7 +43,7 @@ def _obvious_root(inquiry: Inquiry, is_weighted: bool) -> Any:
         return None
     if is_ambiguous and not is_weighted and tied_nodes(parse):
         return None
-    with inquiry.summaries.in_use():
+    with inquiry.searching():
         draft = inquiry.final_draft(parse.root)
         if not draft.is_settled():
             return None

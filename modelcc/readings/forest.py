@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from modelcc.limits import collector_paused
+from modelcc.collector import collector_paused
 from modelcc.model.tree import syntax_graph
 from modelcc.readings.best import root_of
 from modelcc.readings.explanation import Explanation
@@ -29,7 +29,7 @@ class Forest(Generic[T]):
         self._inquiry = inquiry
         self._log_total: float | None = None
         self._lock = threading.RLock()  # Unpacking adds to the store.
-        with inquiry.summaries.in_use():
+        with inquiry.searching():
             self._results = Results(inquiry)
 
     def count(self) -> int | float:
@@ -76,7 +76,7 @@ class Forest(Generic[T]):
 
     @contextmanager
     def _searching(self) -> Iterator[None]:
-        with self._lock, self._inquiry.summaries.in_use():
+        with self._lock, self._inquiry.searching():
             self._inquiry.parse.budget.renew()
             yield
 

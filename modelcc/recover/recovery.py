@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 
 from attrs import frozen
 
+from modelcc.collector import collector_paused
 from modelcc.engine.parse import Language, Parse
 from modelcc.errors import AmbiguityError, ParseError
 from modelcc.forest.outline import Outline
-from modelcc.limits import collector_paused
 from modelcc.model.tree import span_of
 from modelcc.recover.damage import Marker, damaged_at
 from modelcc.recover.repairs import Repairer

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from modelcc.limits import collector_paused
+from modelcc.collector import collector_paused
 from modelcc.model.labelled import Token, Tree
 from modelcc.model.tree import is_element, items_of, member_names, neighbours, span_of
 from modelcc.readings.forest import Reading

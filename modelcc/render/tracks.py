@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import railroad
 
-from modelcc.limits import collector_paused
+from modelcc.collector import collector_paused
 from modelcc.render import dot
 from modelcc.text import printable, shorten
 

@@ -1,8 +1,10 @@
 """What all the parts of one search share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
+from modelcc.collector import collector_slowed
 from modelcc.engine.parse import Parse
 from modelcc.forest.graph import Graph
 from modelcc.semantics.drafts import Draft
@@ -23,6 +25,12 @@ class Inquiry:
     def __init__(self, parse: Parse, known: Known, beam: int | None) -> None:
         self.parse, self.known, self.semantics, self.beam = parse, known, known.semantics, beam
         self.summaries = Summaries()
+
+    @contextmanager
+    def searching(self) -> Iterator[None]:
+        """Hooks may only be run inside this."""
+        with self.summaries.in_use(), collector_slowed() if self.parse.is_large else nullcontext():
+            yield
 
     def draft(self, derivation: int, bindings: Mapping[Any, Any] | None = None) -> Draft:
         return Draft(self.parse, self.semantics, self.known, derivation, bindings)

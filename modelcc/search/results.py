@@ -7,7 +7,6 @@ from modelcc.errors import ParseError
 from modelcc.forest.graph import Graph
 from modelcc.forest.store import compare
 from modelcc.forest.subforests import within
-from modelcc.limits import collector_paused
 from modelcc.search.antecedents import antecedents_in
 from modelcc.search.inquiry import Inquiry, Outcome
 from modelcc.search.islands import Skeleton
@@ -21,7 +20,7 @@ _LARGE = 100_000  # Nodes. Building such a tree several times would cost more th
 
 
 class Results:
-    """Raises `ParseError` if there is no reading. Its calls need `inquiry.summaries` in use.
+    """Raises `ParseError` if there is no reading. Call it inside `inquiry.searching()`.
 
     The list and the sums each have a search of their own, so that the order of tied readings
     does not depend on what was asked before.
@@ -100,19 +99,21 @@ class Results:
     def _only_reading(self) -> Outcome | None:
         """A single tree needs no search, unless its references have a choice."""
         inquiry, root = self.inquiry, self.inquiry.parse.root
-        is_simple = inquiry.semantics.is_additive and self._reaches is None
-        if self._is_plain or not is_simple or inquiry.parse.is_ambiguous:
+        if self._is_plain or not inquiry.semantics.is_additive or inquiry.parse.is_ambiguous:
             return None
-        with collector_paused():
-            draft = inquiry.final_draft(root)
-            tally = draft.judge_all(False) if draft.is_settled() else None
-            del draft
-        if tally is None:
+        return self._if_settled(root)
+
+    def _if_settled(self, tree: int) -> Outcome | None:
+        """A tree's reading, if no reference has a choice. Raises `ParseError` if it is none."""
+        if self._reaches is not None:  # Some hooks' factors are in the forest's costs already.
             return None
-        if tally.fault:
+        draft = self.inquiry.final_draft(tree)
+        if not draft.is_settled():
+            return None
+        if (tally := draft.judge_all(False)).fault:
             raise tally.fault()
-        tree = inquiry.plain(root)
-        return tree._replace(cost=tree.cost + tally.cost)
+        outcome = self.inquiry.plain(tree)
+        return outcome._replace(cost=outcome.cost + tally.cost)
 
     def _quick_first(self) -> Outcome | None:
         """Any reading bounds the best one, which then lies in a small part of the forest."""
@@ -146,7 +147,7 @@ class Results:
         reaches = None if self._reaches is None else dict(self._reaches)
         alone = Skeleton(self.inquiry, tree, [])
         try:
-            return _first(Rounds(self.inquiry, alone, reaches).outcomes())
+            return self._if_settled(tree) or _first(Rounds(self.inquiry, alone, reaches).outcomes())
         except ParseError:
             return None
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from modelcc.collector import collector_paused
 from modelcc.engine.failure import name_of
 from modelcc.engine.parse import Parse
 from modelcc.forest.derivation import Part, is_rule, parts_of
 from modelcc.grammar.data import Action
-from modelcc.limits import collector_paused
 from modelcc.model.annotations import span_table
 from modelcc.semantics import faults
 from modelcc.semantics.context import bad_estimate

@@ -12,6 +12,8 @@ from modelcc.text import Span
 
 Fault: TypeAlias = Callable[[], ParseError]
 
+_MOST_HINTS = 20  # For one tree. Each takes a search through all its names.
+
 
 def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) -> ParseError:
     place, written = span_of(name), name.written
@@ -19,6 +21,9 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     problem = f"there is no {written.__name__} called {quoted(place.text)}"
     if qualifier is not None and (outer := span_of(qualifier)):
         problem += f" in {quoted(outer.text)}"
+    resolver.failures += 1
+    if resolver.failures > _MOST_HINTS:
+        return ParseError(place, problem)
     scopes = scope.parts() if qualifier else scope.visible()
     hint = (
         _other_kind(resolver, place.text, scopes)

@@ -21,6 +21,7 @@ cdef class Resolver:
     cdef readonly dict scopes
     cdef readonly list elements, known
     cdef readonly tuple missing
+    cdef public int failures
 
     cpdef object target(self, int target)
     @cython.locals(found=list)

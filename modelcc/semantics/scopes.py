@@ -167,6 +167,7 @@ class Resolver:
 
     Attributes:
         missing: After a search that found nothing, the part of the name, and where it was sought.
+        failures: How many errors have been worded for such names.
     """
 
     def __init__(self, elements: list[Any], known: Known) -> None:
@@ -174,6 +175,7 @@ class Resolver:
         self.top = known.scope.reopened(None, NO_TARGET)
         self.scopes = dict(known.scopes)
         self.missing: tuple[Any, ...] = ()
+        self.failures = 0
 
     def target(self, target: int) -> Any:
         if target >= 0:

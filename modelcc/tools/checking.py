@@ -120,7 +120,7 @@ def _rivalry(text: str, inquire: Callable[[str], Inquiry]) -> AmbiguityError | N
     """The two best readings of a text that has several."""
     try:
         inquiry = inquire(text)
-        with inquiry.summaries.in_use():
+        with inquiry.searching():
             results = Results(inquiry)
             first, second = results.get(0), results.get(1)
         return rivalry_error(inquiry, first, second) if first and second else None

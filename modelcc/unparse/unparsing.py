@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from modelcc.collector import collector_paused
 from modelcc.derive.deriver import Derivation
 from modelcc.engine.parse import Language
 from modelcc.errors import ParseError, UnparseError, quoted
-from modelcc.limits import Budget, collector_paused
+from modelcc.limits import Budget
 from modelcc.model.tree import children
 from modelcc.semantics.roles import Semantics
 from modelcc.unparse.layout import laid_out
