@@ -31,6 +31,10 @@ class Limits:
     seconds: float | None = field(default=None, validator=_POSITIVE)
 
 
+def allow_interrupt() -> None:
+    """For a compiled loop with no `Budget`. Ctrl-C is only noticed in plain Python, like this."""
+
+
 class Budget:
     """What one call may still spend.
 

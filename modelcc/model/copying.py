@@ -14,6 +14,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from modelcc.collector import collector_paused
+from modelcc.limits import allow_interrupt
 from modelcc.model.fields import CONTAINERS
 from modelcc.model.located import Located, place, place_of
 
@@ -133,6 +134,7 @@ def _fill(shells: list[Any], owners: list[int], names: list[str], values: list[A
 
 
 def _state(element: Any) -> dict[str, Any]:
+    allow_interrupt()
     names = [field.name for field in type(element).__attrs_attrs__]
     state = {name: getattr(element, name) for name in names if hasattr(element, name)}
     if type(element).__dictoffset__:

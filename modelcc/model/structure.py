@@ -5,6 +5,7 @@ from typing import Any
 
 from attrs import NOTHING
 
+from modelcc.limits import allow_interrupt
 from modelcc.model.located import Located
 from modelcc.model.references import declared_references
 
@@ -18,6 +19,7 @@ _BRACKETS: dict[type, tuple[str, str]] = {
 
 
 def _fields(element: Any) -> Any:
+    allow_interrupt()
     return type(element).__attrs_attrs__
 
 

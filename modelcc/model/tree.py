@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from modelcc.collector import collector_paused
+from modelcc.limits import allow_interrupt
 from modelcc.model.fields import CONTAINERS, fields_of, has_fields
 from modelcc.model.located import Located, place_of, source_of
 from modelcc.model.references import Members, qualified, reference_members
@@ -87,6 +88,7 @@ def walk(element: object) -> Iterator[Any]:
     """An element and those inside it, parents first, in member order; not what they refer to."""
     stack, seen = [element], set()
     while stack:
+        allow_interrupt()
         current = stack.pop()
         if id(current) not in seen:
             seen.add(id(current))
