@@ -4,6 +4,7 @@ from typing import Annotated
 
 import pytest
 
+import modelcc
 from modelcc import (
     AmbiguityError,
     Element,
@@ -142,3 +143,34 @@ def test_a_constraint_further_out_sees_the_chosen_targets():
 
     parser = generate(Story, syntax={Story: [constraint(differ)]})
     assert parser.parse_all("cat dog it it").count() == 3 * 2
+
+
+@pytest.mark.parametrize(("pronoun", "word"), [(0.9, 0.1), (0.1, 0.9)])
+def test_a_reference_that_only_some_trees_hooks_reach_counts_once_in_each(pronoun, word):
+    class Label(Element):
+        name: Annotated[int, modelcc.key(unique=False), modelcc.prefix("$")]
+
+    class Jump(Element):
+        label: Annotated[Label, reference, modelcc.prefix("!")]
+
+    @probability(word)
+    @pattern("it")
+    class Word(Element): ...
+
+    @probability(pronoun)
+    @pattern("it")
+    class It(Element):
+        antecedent: Annotated[Jump, reference(implicit=True)]
+
+        @modelcc.constraint
+        def has_a_label(self):
+            return self.antecedent is not None
+
+    class Text(Element):
+        items: list[Label | Jump | Word | It]
+
+    parser = generate(Text)
+    forest = parser.parse_all("$1 $1 it !1")
+    assert forest.count() == 4
+    assert [found.probability for found in forest] == pytest.approx([0.9, 0.9, 0.1, 0.1])
+    assert "no Label called '2'" in rejection(parser, "$1 it !2").problem

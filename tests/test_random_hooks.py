@@ -31,6 +31,7 @@ MIXES = {
     "explicit references with hooks": Mix(EVERYTHING, explicit=True),
     "implicit references": Mix(implicit=True),
     "implicit references with hooks": Mix(EVERYTHING, implicit=True),
+    "both kinds of reference with hooks": Mix(EVERYTHING, explicit=True, implicit=True),
     "prefer": Mix(("own", "span", "parent", "root"), prefer=True),
     "prefer and references": Mix(("own", "link", "targets"), True, True, prefer=True),
     "possibility": Mix(EVERYTHING, True, True, calculus="Possibility"),

@@ -1,6 +1,8 @@
 """Which islands have to be searched together."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+
+_UNSEEN = -1
 
 
 class Partition:
@@ -28,6 +30,7 @@ class Groups:
     def __init__(self, size: int) -> None:
         self._partition = Partition(size)
         self._is_searched = [False] * size
+        self._homes: dict[Hashable, int | None] = {}
         self.changes = 0
 
     def join(self, islands: Iterable[int]) -> int | None:
@@ -38,6 +41,19 @@ class Groups:
             self.changes += self._partition.unite(first, island) or not self._is_searched[island]
             self._is_searched[island] = True
         return first
+
+    def settle(self, sites: Iterable[Hashable], island: int | None) -> int | None:
+        """An island of the group that decides some references together, if they need one.
+
+        A hook that only some trees have can reach a reference that all have. That reference has to
+        be decided with the hook's group in every tree, or it would count twice in some, or never.
+        """
+        homes = {site: self._homes.get(site, _UNSEEN) for site in sites}
+        earlier = [home for home in (island, *homes.values()) if home not in (None, _UNSEEN)]
+        island = self.join(earlier)
+        self.changes += island is not None and None in homes.values()
+        self._homes |= dict.fromkeys(homes, island)
+        return island
 
     def of(self, island: int) -> int:
         return self._partition.find(island)

@@ -120,6 +120,8 @@ class Rounds:
         afar = self._survey.island_for if self._survey else lambda _: None
         for unit in units_of(draft, self._skeleton, afar):
             island = self._groups.join(map(joined, filter(None, unit.islands)))  # type: ignore[arg-type]
+            if self._skeleton.islands:
+                island = self._groups.settle(map(draft.site_identity, unit.sites), island)
             by_group[None if island is None else self._groups.of(island)].append(unit)
         if self._groups.changes != changes:
             raise _Regrouped
