@@ -2,11 +2,13 @@
 
 import copy
 import pickle
+import threading
 from typing import Annotated, ClassVar
 
 import attrs
 import pytest
 
+import modelcc
 from modelcc import Element, generate, pattern, prefix, separator, span, suffix, walk
 from tests.helpers import A, B, Name, holder, shape
 
@@ -268,3 +270,38 @@ def test_an_empty_first_member_does_not_stretch_its_owner_over_skipped_text():
         number: int
 
     assert [span(item).text for item in holder(list[Item]).parse("  1   2 ").value] == ["1", "2"]
+
+
+def test_sets_on_a_cycle_find_their_items_when_parsed_copied_and_unpickled():
+    a, b = modelcc.generate(Web).parse("n a [1] {b} n b [2] {a}").knots
+    for first, second in (a, b), copy.deepcopy((a, b)), pickle.loads(pickle.dumps((a, b))):
+        assert second in first.to
+        assert first in second.to
+
+
+def test_a_class_may_say_what_of_it_is_copied():
+    guarded = Guarded(3)
+    for again in copy.copy(guarded), copy.deepcopy(guarded), pickle.loads(pickle.dumps(guarded)):
+        assert again.value == 3
+        assert again.lock is not guarded.lock
+
+
+class Knot(Element):
+    name: Annotated[str, modelcc.key, modelcc.prefix("n")]
+    tags: Annotated[frozenset[int], modelcc.prefix("["), modelcc.suffix("]")]
+    to: Annotated[set["Knot"], modelcc.reference, modelcc.prefix("{"), modelcc.suffix("}")]
+
+
+class Web(Element):
+    knots: list[Knot]
+
+
+class Guarded(Element):
+    value: int
+    lock: object = attrs.field(init=False, factory=threading.Lock)
+
+    def __getstate__(self):
+        return self.value
+
+    def __setstate__(self, value):
+        self.value, self.lock = value, threading.Lock()

@@ -24,6 +24,10 @@ E = TypeVar("E", bound=Located)
 _SIMPLE = (Located, str, int, float, type(None), Enum)
 
 
+_DEFAULT_GETSTATE: Any = object.__getstate__
+_OWN_STATE = ""  # In place of a name, for what a class's `__setstate__` takes.
+
+
 class _Pickling(threading.local):
     """A batch lives as long as the pickler that holds it, so elements that one call pickles from
     several roots find their batch here, and come out as one graph.
@@ -130,11 +134,17 @@ def _shells(classes: list[Any], sources: list[Any], starts: list[int], ends: lis
 
 def _fill(shells: list[Any], owners: list[int], names: list[str], values: list[Any]) -> None:
     for owner, name, value in zip(owners, names, values, strict=True):
-        object.__setattr__(shells[owner], name, value)
+        if name == _OWN_STATE:
+            shells[owner].__setstate__(value)
+        else:
+            object.__setattr__(shells[owner], name, value)
 
 
 def _state(element: Any) -> dict[str, Any]:
     allow_interrupt()
+    if type(element).__getstate__ is not _DEFAULT_GETSTATE:
+        own = element.__getstate__()
+        return {_OWN_STATE: own} if hasattr(element, "__setstate__") else dict(own)
     names = [field.name for field in type(element).__attrs_attrs__]
     state = {name: getattr(element, name) for name in names if hasattr(element, name)}
     if type(element).__dictoffset__:
@@ -147,11 +157,11 @@ def _fillings(elements: list[Located]) -> list[_Filling]:
     simple, others, sets = _Filling([], [], []), [], []
     for index, element in enumerate(elements):
         for name, value in _state(element).items():
-            if _is_simple(value):
+            if name != _OWN_STATE and _is_simple(value):
                 simple.owners.append(index)
                 simple.names.append(name)
                 simple.values.append(value)
-            elif isinstance(value, (set, frozenset, dict)):
+            elif isinstance(value, (set, frozenset, dict)) and name != _OWN_STATE:
                 sets.append(_Filling([index], [name], [value]))
             else:
                 others.append(_Filling([index], [name], [value]))
@@ -177,6 +187,8 @@ def _children_first(root: Located, done: Container[int]) -> list[Located]:
                 inside = iter(_state(value).values())
             elif isinstance(value, CONTAINERS) and id(value) not in seen:
                 inside = iter(value)
+            elif type(value) is dict and id(value) not in seen:
+                inside = iter([*value, *value.values()])
             else:
                 continue
             seen.add(id(value))

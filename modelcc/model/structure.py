@@ -18,6 +18,10 @@ _BRACKETS: dict[type, tuple[str, str]] = {
 }
 
 
+class PendingSet(list[Any]):
+    """The items of a set that is not made yet. Like the set, it is no part of a hash."""
+
+
 def _fields(element: Any) -> Any:
     allow_interrupt()
     return type(element).__attrs_attrs__
@@ -144,7 +148,7 @@ def _pair_off(left: Any, right: Any, pairs: list[tuple[Any, Any]], assumed: dict
 def digest(root: Located) -> int:
     """A hash of the first few values, breadth first, so that depth and cycles cost nothing.
 
-    Sets are left out: their order is arbitrary, and a copy fills them in last. So are references,
+    Sets are left out: their order is arbitrary, and they are filled in last. So are references,
     which lead all over the graph.
     """
     queue: list[Any] = [root]
@@ -154,9 +158,11 @@ def digest(root: Located) -> int:
             parts.append(type(value).__name__)
             if len(queue) < _HASHED_VALUES:
                 queue += _compared(value, declared_references(type(value)))
-        elif isinstance(value, list | tuple):
+        elif value is NOTHING or isinstance(value, (set, frozenset, PendingSet)):
+            continue
+        elif isinstance(value, (list, tuple)):
             parts.append(len(value))
             queue.extend(value[: max(_HASHED_VALUES - len(queue), 0)])
-        elif not isinstance(value, set | frozenset) and type(value).__hash__ is not None:
+        elif type(value).__hash__ is not None:
             parts.append(value)
     return hash(tuple(parts))

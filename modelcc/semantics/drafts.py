@@ -10,6 +10,7 @@ from typing import Any
 import cython
 
 from modelcc.engine.parse import Parse
+from modelcc.model.structure import PendingSet
 from modelcc.model.tree import span_of, syntax_graph
 from modelcc.semantics import faults
 from modelcc.semantics.context import Reference
@@ -191,9 +192,14 @@ class Draft:
 
     def _finish(self) -> None:
         broken = {id(self.outline.elements[site.owner]) for site in self.sites if site.fault}
-        for recipe, element, containers in self.outline.waiting:
-            if id(element) not in broken:
-                recipe.finish(element, containers)
+        waiting = [entry for entry in self.outline.waiting if id(entry[1]) not in broken]
+        # On a cycle, an element goes into a set before its own sets are made.
+        for _, element, containers in waiting:
+            for name, container in containers.items():
+                if container is not tuple:
+                    PyObject_GenericSetAttr(element, name, PendingSet(getattr(element, name)))
+        for recipe, element, containers in waiting:
+            recipe.finish(element, containers)
 
     def identity(self, target: int) -> Any:
         """What an element is known by in every tree that has it."""
