@@ -148,3 +148,19 @@ def test_ambiguous_texts_have_the_readings_that_brute_force_finds(blocks):
         expected = sum(is_reading(items, iter(each)) for each in itertools.product(*options))
         assert (vague.parse_all(text).count() if expected else 0) == expected, text
         tried += 1
+
+
+def test_a_known_element_keeps_its_scope_whichever_is_given_first():
+    outer = parser.parse("block a { let x }")
+    inner = outer.body[0].body[0]
+    for known in [outer, inner], [inner, outer]:
+        assert parser.parse("use a::x", known).body[0].target is inner
+    with pytest.raises(TypeError, match="put this one in a list"):
+        parser.parse("use a::x", outer)
+
+
+@pytest.mark.parametrize("text", ["space a { let x use a:: }", "let let let use x let x"])
+def test_a_missing_name_is_no_unknown_or_repeated_one(text):
+    problems = [error.problem for error in parser.recover(text).errors]
+    assert problems
+    assert not [found for found in problems if "there is no" in found or "twice" in found]

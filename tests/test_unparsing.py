@@ -2,16 +2,34 @@
 
 import contextlib
 import importlib
+import json
 from datetime import date
 from pathlib import Path
 from typing import Annotated
 
+import attrs
+import lark
 import pytest
 
 import modelcc
 from examples import calculator, indented_language, json_model, scopes, sql_select
 from examples.calculator import Negation, Number, Power, Product, Sum
-from modelcc import Element, UnparseError, generate, optional, pattern, prefix, suffix
+from modelcc import (
+    Element,
+    UnparseError,
+    generate,
+    key,
+    optional,
+    pattern,
+    prefix,
+    probability,
+    reference,
+    scope,
+    separator,
+    suffix,
+)
+from modelcc.derive.spelling import Speller
+from modelcc.limits import Budget
 
 EXAMPLES = [path.stem for path in sorted((Path(__file__).parents[1] / "examples").glob("*.py"))]
 ONE, TWO = Number(1), Number(2)
@@ -171,3 +189,108 @@ def test_an_element_that_no_text_gives_is_refused():
 def test_depth_needs_no_recursion():
     root = json_model.parser.parse("[" * 3000 + "]" * 3000)
     assert json_model.parser.unparse(root).count("[") == 3000
+
+
+def test_added_brackets_do_not_excuse_other_differences():
+    class Term(Element): ...
+
+    class Call(Term):
+        first: Annotated[int | None, prefix("f"), probability(0.9)]
+        second: Annotated[int | None, prefix("f")]
+
+    @modelcc.associativity("left")
+    class Pair(Term):
+        left: Term
+        right: Annotated[Term, prefix("+")]
+
+    @prefix("(")
+    @suffix(")")
+    class Group(Term):
+        inner: Term
+
+    parser, one = generate(Term), Call(1, None)
+    assert parser.unparse(Pair(one, Pair(one, Call(7, None)))) == "f 1 + (f 1 + f 7)"
+    with pytest.raises(UnparseError, match="is read differently"):
+        parser.unparse(Pair(one, Pair(one, Call(None, 7))))
+
+
+def test_a_name_that_would_find_an_equal_element_instead_is_refused():
+    root = scopes.parser.parse("let x = 1; module m { let x = 1; let y = x; }")
+    root.body[1].body[1].factors[0].constant = root.body[0]
+    with pytest.raises(UnparseError, match="has a name that leads to another element"):
+        scopes.parser.unparse(root)
+
+
+def test_qualifiers_and_completions_are_spelled_as_their_keys_are():
+    quoted = pattern(r'"[^"]*"', json.loads)
+
+    class File(Element):
+        name: Annotated[str, key, quoted, prefix("file")]
+
+    @scope
+    class Folder(Element):
+        name: Annotated[list[str], key, prefix("in"), separator("-"), modelcc.repeat(min=1)]
+        files: Annotated[list[File], prefix("{"), suffix("}")]
+
+    class Disk(Element):
+        folder: Folder
+        link: Annotated[File, reference(path="/"), prefix("open")]
+
+    parser, text = generate(Disk), 'in a-b { file "c d" } open a-b/"c d"'
+    assert parser.unparse(parser.parse(text)).endswith('open a-b/"c d"')
+    assert "a-b" in [found.text for found in parser.prefix(text[:-9]).expected()]
+    assert '"c d"' in [found.text for found in parser.prefix(text[:-3]).expected()]
+    with pytest.raises(modelcc.ParseError, match="did you mean 'c d'"):
+        parser.parse(text.replace('/"c d"', '/"c e"'))
+
+
+def test_a_free_order_is_written_without_trying_every_order():
+    members = {f"m{n}": Annotated[int | None, prefix(f"k{n}")] for n in range(12)}
+    cls = modelcc.free_order(type("Options", (Element,), {"__annotations__": members}))
+    checks = []
+
+    class Counted(Budget):
+        def check(self, items=0):
+            checks.append(items)
+
+    speller = Speller(generate(cls)._language)
+    assert speller.derive(cls(*range(12)), Counted(modelcc.Limits())).tokens == 25
+    assert not checks  # There is one for every 4,096 places.
+
+
+LARK_RULES = [
+    "start: W+",
+    'start: W ("," W)*',
+    'start: _pair+\n_pair: W "=" W',
+    'start: _list\n_list: _list "," W | W',
+    'start: _list\n_list: W "," _list | W',
+    '?start: x\n?x: W | "(" x "," x ")" -> pair',
+    'start: "go" [W] "to" [W]',
+    '!start: ("up" | "down")+ W?',
+    '?start: sum\n?sum: sum "+" term | term\n?term: term "*" atom | atom\n?atom: W | "(" sum ")"',
+]
+
+
+@pytest.mark.parametrize("rules", LARK_RULES)
+def test_lark_reads_the_text_of_a_tree_as_that_tree(rules, tmp_path):
+    grammar = f'{rules}\nW: /[xyz]/\n%ignore " "\n'
+    (path := tmp_path / "g.lark").write_text(grammar)
+    parser, oracle = modelcc.load(path), lark.Lark(grammar)
+
+    def converted(tree):
+        if not isinstance(tree, lark.Tree):
+            return tree and modelcc.Token(tree.type, str(tree))
+        return modelcc.Tree(str(tree.data), [*map(converted, tree.children)])
+
+    for seed in range(20):
+        tree = parser.sample(seed, max_tokens=30)
+        assert converted(oracle.parse(parser.unparse(tree))) == tree
+        assert parser.fit([converted(oracle.parse(parser.unparse(tree)))])
+
+
+def test_a_misfit_is_told_its_likely_cause():
+    root = scopes.parser.parse("let x = 1;")
+    with pytest.raises(UnparseError, match=r"since its root is Program; use generate\(Constant\)"):
+        scopes.parser.unparse(root.body[0])
+    with pytest.raises(UnparseError, match="one of its members holds what that member cannot read"):
+        scopes.parser.unparse(attrs.evolve(root, body=[scopes.Constant("let", [1.0])]))

@@ -22,9 +22,13 @@ cdef class Deriver:
     cdef readonly set bracket_classes
     cdef Moves _moves
     cdef set _keywords
-    cdef object _root
-    cdef bint _brackets_all
+    cdef object _root, _budget
+    cdef Py_ssize_t _rounds
+    cdef bint _brackets_all, _has_trees
 
+
+    @cython.locals(slots=Slots)
+    cpdef object derive(self, object root, object budget)
     cdef object _search(self, int rule, object value, int manner)
     cdef object _text(self, object edge, object value, object owner)
     cpdef object spelling(self, object terminal, object token, object value, object owner)

@@ -1,4 +1,4 @@
-"""Finds a derivation of an element: of several, one with the fewest tokens.
+"""Finds a derivation of an element: of several, a short one.
 
 Each rule is searched at most once for each object. A search is a generator that yields what it
 needs to know of the objects inside, so that depth costs no recursion.
@@ -13,6 +13,7 @@ from attrs import NOTHING
 
 from modelcc.grammar.data import Edge, Grammar, Literal
 from modelcc.limits import Budget
+from modelcc.model.labelled import Tree
 from modelcc.model.records import Token
 from modelcc.model.tree import children, is_element
 
@@ -79,16 +80,24 @@ class Deriver:
         self._keywords = {found.text for found in grammar.terminals if isinstance(found, Literal)}
         self.misfit: Any = None
         self._root: Any = None
+        self._rounds = 0
+        self._has_trees = any([form.cls is Tree for form in self._moves.forms])
 
     def derive(self, root: Any, budget: Budget) -> Derivation | None:
+        """Of rule 0, which reads a whole text."""
+        self._root, slots = root, Slots(1)
+        slots.fill(0, [root], False)
+        return self._run(self._members(0, -1, slots, root, True), root, budget)
+
+    def derive_by(self, rule: int, value: Any, budget: Budget) -> Derivation | None:
+        return self._run(self._plain(rule, value, True), value, budget)
+
+    def _run(self, outermost: _Search, root: Any, budget: Budget) -> Derivation | None:
         known: dict[tuple[int, int, int], Derivation | None] = {}
-        failures, rounds = [], 0
-        self._root, answer = root, None
-        stack: list[tuple[Any, Any, _Search]] = [(None, root, self._whole(root))]
+        failures, answer = [], None
+        self._budget = budget
+        stack: list[tuple[Any, Any, _Search]] = [(None, root, outermost)]
         while stack:
-            rounds += 1
-            if rounds % 4096 == 0:
-                budget.check()
             key, value, search = stack[-1]
             try:
                 rule, value, manner = search.send(answer)
@@ -108,15 +117,6 @@ class Deriver:
             self.misfit = next(value for value in [*failures, root] if id(value) not in fitting)
         return answer
 
-    # A .pxd file cannot declare a generator, so their C types are here.
-    @cython.locals(move=Move)
-    def _whole(self, root: Any) -> _Search:
-        best = None
-        for move in self._moves.options(0, root).passes:
-            inner = yield move.symbol, root, _ANYHOW if move.consumes else _EMPTY
-            best = _shorter(best, _through(move, inner, root))
-        return best
-
     def _search(self, rule: int, value: Any, manner: int) -> _Search:
         if manner == _BRACKETED:
             return self._bracketed(rule, value)
@@ -130,6 +130,7 @@ class Deriver:
             return (yield from self._bracketed(rule, value)) or plain
         return plain
 
+    # A .pxd file cannot declare a generator, so their C types are here.
     @cython.locals(options=Options, move=Move, form=Form)
     def _plain(self, rule: int, value: Any, has_text: bool) -> _Search:
         options, best = self._moves.options(rule, value), None
@@ -165,16 +166,22 @@ class Deriver:
         """`owner` is `NOTHING` for added brackets, whose content needs no more of them."""
         frontier, manner = Frontier(rule, slots), _BARE if owner is NOTHING else _ANYHOW
         while (place := frontier.pop()) is not None:
-            if place.is_final() and place.calls:
-                frontier.leave(place)
+            self._rounds += 1
+            if self._rounds % 4096 == 0:
+                self._budget.check()
+            if place.is_final() and place.call is not None:
+                frontier.leave(place, place.call)
             elif place.is_final() and not place.owed and place.has_text == has_text:
                 return _derivation(place.tokens, place.steps(), owner)
-            for move in self._moves.automaton(place.rule, element).get(place.state, ()):
-                if not frontier.is_open(place, move):
+            automaton = self._moves.automaton(place.rule, element, place.call is not None)
+            for move in automaton.get(place.state, ()):
+                if move.consumes and not has_text:
                     continue
-                if move.slot < 0 and move.reads_rule:
+                if move.may_call:
                     frontier.enter(place, move)
-                elif move.slot < 0:
+                if not frontier.is_open(place, move) or (move.reads_rule and move.slot < 0):
+                    continue
+                if move.slot < 0:
                     frontier.take(place, move, None, move.consumes)
                 elif (value := frontier.value(place, move)) is NOTHING or move.reads_nothing:
                     if value is NOTHING and move.reads_nothing:
@@ -196,9 +203,11 @@ class Deriver:
     def spelling(self, terminal: int, token: Token, value: Any, owner: Any) -> str | None:
         """The text of a value, or `None` if the token cannot have it."""
         text = text_of(value)
-        if token.convert or not isinstance(token.source, re.Pattern):
+        if not isinstance(token.source, re.Pattern) or (token.convert and not self._has_trees):
             return text  # Only the user's code knows which values it gives.
         if is_element(value) or value is None:
+            return None
+        if token.convert and token.convert(text) != value:  # Another of Lark's terminals.
             return None
         if token.parse is None:
             is_free = isinstance(value, str) and (token.keywords or text not in self._keywords)

@@ -6,7 +6,7 @@ from modelcc.derive.slots cimport Form, kind_of
 cdef class Move:
     cdef object edge, ahead
     cdef int target, symbol, slot
-    cdef bint consumes, reads_rule, reads_nothing
+    cdef bint consumes, reads_rule, reads_nothing, may_call, may_yield
 
 @cython.final
 cdef class Options:
@@ -15,7 +15,8 @@ cdef class Options:
 @cython.final
 cdef class Moves:
     cdef readonly list forms
-    cdef tuple _rules
+    cdef tuple _rules, _blueprints
+    cdef dict _helpers
     cdef list _options, _automata
 
     @cython.locals(known=dict)
@@ -23,4 +24,4 @@ cdef class Moves:
     @cython.locals(known=dict)
     cdef Options brackets(self, int rule)
     @cython.locals(known=dict)
-    cdef dict automaton(self, int rule, object element)
+    cdef dict automaton(self, int rule, int element, bint is_called)

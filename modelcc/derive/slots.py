@@ -6,8 +6,8 @@ from attrs import NOTHING
 
 from modelcc.grammar.data import Blueprint
 from modelcc.model.fields import CONTAINERS, fields_of
-from modelcc.model.labelled import Tree
-from modelcc.model.records import Delimited, Elements, Member, Written
+from modelcc.model.labelled import Placeholder, Tree
+from modelcc.model.records import Delimited, Elements, Member, Path, Written
 from modelcc.model.tree import is_element, items_of
 
 
@@ -70,18 +70,20 @@ class Form:
 
     def takes(self, value: Any) -> bool:
         """Whether it reads such a value, or the name of one. `kind_of` decides that."""
+        if self.cls is Placeholder:
+            return value is None
         if not isinstance(self.cls, Written):
             return type(value) is self.cls and (self.cls is not Tree or value.label == self._label)
-        is_named = not self.cls.families or self._key_members(value) is not None
-        return is_named and isinstance(value, self.cls.targets)
+        if self.cls.is_path:
+            return isinstance(value.last if type(value) is Path else value, self.cls.targets)
+        return isinstance(value, self.cls.targets) and self._key_members(value) is not None
 
     def slots(self, value: Any) -> Slots:
         if not isinstance(self.cls, Written):
             return self.filled([getattr(value, field.name, None) for field in self._fields])
-        if self.cls.families:
-            return self.filled([getattr(value, name) for name in self._key_members(value)])
-        # The qualifiers of a path depend on where it stands, so they are not part of this.
-        return self.filled([False, [], value][-len(self._fields) :])
+        if self.cls.is_path:  # Qualifiers depend on where a name stands, so they come later.
+            return self.filled(list(value if type(value) is Path else Path(False, [], value)))
+        return self.filled([getattr(value, name) for name in self._key_members(value)])
 
     def filled(self, values: list[Any]) -> Slots:
         """`values` are those of its members."""
@@ -97,6 +99,8 @@ class Form:
 
 def kind_of(value: Any) -> Any:
     """Its class, or in a grammar file's tree its label."""
+    if type(value) is Path:
+        return type(value.last)
     return value.label if type(value) is Tree else type(value)
 
 

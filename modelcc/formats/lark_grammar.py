@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import attrs
-
 from modelcc.formats.lark_errors import LarkFile
 from modelcc.formats.lark_priorities import check_priorities
 from modelcc.formats.lark_syntax import LarkRules
@@ -49,14 +47,6 @@ from modelcc.model.records import Definition, Token
 _NO_SKIPPING = 1
 _IGNORING = FINAL + 1  # The state after a piece of ignored text.
 _ROOT, _PLACEHOLDER = "<root>", "<placeholder>"
-
-
-@attrs.define
-class Placeholder:
-    """What a `[...]` that is absent builds: calling this class gives `None`."""
-
-    def __new__(cls) -> Any:
-        return None
 
 
 def compile_rules(lark: LarkRules, file: LarkFile, start: str) -> Grammar:
@@ -128,7 +118,7 @@ class _Compiler:
         self._rules("")
 
     def rules(self, start: str) -> list[Rule]:
-        placeholder = self.elements(Blueprint(Definition(Placeholder, ()), ()))
+        placeholder = self.elements(Blueprint(Definition(labelled.Placeholder, ()), ()))
         paths = {_PLACEHOLDER: [Path((), None, placeholder)]}
         for rule, production in zip(self._lark.rules, self._productions, strict=True):
             paths.setdefault(production.name, []).extend(self._paths(rule, production))

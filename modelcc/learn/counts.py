@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from modelcc.collector import collector_paused
 from modelcc.derive.deriver import Deriver
 from modelcc.engine.parse import Language, Parse
+from modelcc.errors import ParseError
 from modelcc.forest import sums
 from modelcc.grammar.data import Step
 from modelcc.learn.constraints import Constraints
@@ -101,15 +103,15 @@ class Counter:
         raise MisfitError(f"no reading of {shorten(text)!r} is the one given")
 
     def add_element(self, element: Any) -> None:
-        if self._add_match(element):
-            return
-        problem = f"the model has no place for {shorten(repr(self._deriver.misfit), 100)}"
-        # Lark's trees leave out inlined rules, which only their text can bring back.
-        if not getattr(self._language.grammar.source, "lark_text", None):
-            raise MisfitError(problem)
-        if (place := span_of(element)) is None:
-            raise MisfitError(f"{problem}; if its rule is inlined, give a (text, tree) pair")
-        self.add_pair(place.text, element)
+        # A Lark tree keeps no trace of some of its tokens, so its text says more, if it still fits.
+        is_lark = getattr(self._language.grammar.source, "lark_text", None)
+        if is_lark and (place := span_of(element)):
+            with suppress(MisfitError, ParseError):
+                self.add_pair(place.text, element)
+                return
+        if not self._add_match(element):
+            misfit = shorten(repr(self._deriver.misfit), 100)
+            raise MisfitError(f"the model has no place for {misfit}")
 
     @collector_paused()
     def _add_match(self, element: Any) -> bool:

@@ -27,6 +27,8 @@ def check_annotation(annotation: Annotation, where: str, *, on_class: bool) -> N
             raise ModelError(where, f"flag({text!r}) has no literal", 'write flag("word")')
         case a._reference():
             _check_path(annotation.path, annotation.root, where)
+            if annotation.implicit and annotation.path:
+                raise ModelError(where, "an implicit reference has no text", "remove its path")
         case a.repeat():
             _check_repeat(annotation, where)
         case a.position():

@@ -2,6 +2,8 @@
 
 from typing import Any, Self
 
+from attrs import define
+
 from modelcc.model.element import Element
 
 
@@ -37,3 +39,11 @@ class Token(str):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Token, (self.type, str(self))
+
+
+@define
+class Placeholder:
+    """What a `[...]` that is absent builds: calling this class gives `None`."""
+
+    def __new__(cls) -> Any:
+        return None

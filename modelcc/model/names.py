@@ -64,9 +64,12 @@ class Names:
                 raise ModelError(where, problem, "put @scope on a class with a key")
             qualifier = Delimited(self._names(named, where, is_part=True), suffix=(separator,))
             name = self._names(list(path.targets), where, is_part=True)
-            anchor = [Member("is_absolute", Constant(root, True), True, False)] if root else []
-            members = Member("qualifiers", Collection(list, qualifier)), Member("name", name)
-            self.written[path] = Definition(path, (*anchor, *members))
+            members = (
+                Member("root", Constant(root, True) if root else Union(()), True, False),
+                Member("qualifiers", Collection(list, qualifier)),
+                Member("name", name),
+            )
+            self.written[path] = Definition(path, members)
         return [path for path, *_ in self._paths]
 
     def keys(self, cls: type) -> Keys | None:

@@ -123,8 +123,8 @@ class Keys(NamedTuple):
 class Written:
     """Stands in for a class: the text of a reference, which is read like an element.
 
-    A name's members are the keys of its `families`. A path's are its qualifiers and its last
-    name, each of which `is_part`, and before those a flag if it may start at the root.
+    A name's members are the keys of its `families`. A path's are those of `Path`, and each
+    of its names `is_part`.
     """
 
     def __init__(
@@ -132,8 +132,16 @@ class Written:
     ) -> None:
         self.targets = targets
         self.families = families
-        self.is_part = is_part
+        self.is_path, self.is_part = not families, is_part
         self.__name__ = self.__qualname__ = " or ".join(cls.__name__ for cls in targets)
+
+
+class Path(NamedTuple):
+    """A dotted name: whether it starts at the root, the scopes on its way, and what it names."""
+
+    is_absolute: bool
+    qualifiers: list[Any]
+    last: Any
 
 
 class Reference(NamedTuple):

@@ -49,7 +49,7 @@ class Generator:
         classes = [blueprint.definition.cls for blueprint in grammar.elements]
         for symbol, rule in enumerate(grammar.rules, self.tables.terminal_count):
             built = dict.fromkeys(classes[edge.element] for edge in rule.edges if edge.element >= 0)
-            if written := [cls for cls in built if isinstance(cls, Written) and cls.families]:
+            if written := [cls for cls in built if isinstance(cls, Written) and not cls.is_path]:
                 found[symbol] = written
         return found
 

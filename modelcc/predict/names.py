@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from modelcc.derive.spelling import Speller
 from modelcc.model.records import Definition, Delimited, Written
 from modelcc.model.tree import span_of
 from modelcc.predict.expectations import Chance
@@ -13,8 +14,7 @@ from modelcc.predict.prediction import Prediction
 from modelcc.predict.targets import declared
 from modelcc.predict.virtual import lacks_text
 from modelcc.semantics.drafts import Draft
-from modelcc.semantics.faults import spelled
-from modelcc.semantics.scopes import Scope
+from modelcc.semantics.scopes import Scope, parts_of
 
 
 def declared_names(
@@ -23,32 +23,36 @@ def declared_names(
     """Each with its start and the logarithm of its weight: together, that of a new name."""
     if (draft := prediction.draft) is None:
         return
+    speller = Speller(generator.language)
     for found, symbol, weight in due:
         start = found.opening.start
         scopes = _qualifying_scopes(draft, start)
         if scopes is None:
             scopes = _scope_at(generator, draft, prediction.derivation.unfinished, start).visible()
-        kinds = generator.names[symbol]
-        names = dict.fromkeys(name for kind in kinds for name in _names(draft, kind, scopes))
+        names = dict.fromkeys(
+            speller.name(written, target)
+            for written in generator.names[symbol]
+            for target in _targets(draft, written, scopes)
+        )
         typed = frontier.tail[start - frontier.offset :]
-        fitting = [name for name in names if name.startswith(typed) and name != typed]
+        fitting = [name for name in names if name and name.startswith(typed) and name != typed]
         weight += math.log(generator.masses.of_symbol(symbol)) - math.log(len(fitting) or 1)
         yield from ((name, start, weight) for name in fitting)
 
 
-def _names(draft: Draft, written: Written, scopes: list[Scope]) -> Iterator[str]:
+def _targets(draft: Draft, written: Written, scopes: list[Scope]) -> Iterator[Any]:
     for keys, number in declared(draft.resolver, written, scopes):
         target = draft.resolver.target(number)
         if not any(lacks_text(getattr(target, member)) for member in keys.members):
-            yield spelled(keys, target)
+            yield target
 
 
 def _qualifying_scopes(draft: Draft, start: int) -> list[Scope] | None:
     """If a name at `start` goes on with a path, the scopes that the path so far leads to."""
     for site in draft.sites:
-        if site.name is None or site.name.written.families:
+        if site.name is None or not site.name.written.is_path:
             continue
-        last = site.name.values[-1]
+        last = parts_of(site.name)[-1]
         place = span_of(last)
         if any(map(lacks_text, last.values)) or (place and place.end > start):
             scopes = draft.resolver.qualified(site.name, draft.scope_of[site.owner])

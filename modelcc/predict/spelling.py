@@ -42,11 +42,6 @@ class Spelling:
         return self._texts[dice.pick(self._odds)]
 
 
-def made_up(program: Program, terminal: int, token: Token, dice: Dice) -> tuple[str, Scanned]:
-    """For a token that is spelled just once."""
-    return Spelling(program, terminal, token).made_up(dice)
-
-
 def _listed_texts(token: Token) -> Mapping[str, float]:
     """With their weights. A regex that has learned none has none."""
     learned: Mapping[str, float] = getattr(token.weigh, "counts", {})

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from modelcc.derive.spelling import Speller
 from modelcc.engine.parse import Parse
 from modelcc.forest.recipes import Name
 from modelcc.model.records import Keys, Written
@@ -11,8 +12,7 @@ from modelcc.model.tree import span_of
 from modelcc.predict.dice import Dice, pick_evenly
 from modelcc.semantics.drafts import Draft, Site, Tally
 from modelcc.semantics.factors import elements_of
-from modelcc.semantics.faults import spelled
-from modelcc.semantics.scopes import Resolver, Scope
+from modelcc.semantics.scopes import Resolver, Scope, parts_of
 
 
 def declared(
@@ -42,16 +42,17 @@ def choose_target(draft: Draft, site: Site, dice: Dice) -> bool:
 
 def with_declared_names(parse: Parse, draft: Draft, dice: Dice) -> str | None:
     """The text, with each made-up name replaced by the key of something that it can refer to."""
-    key_texts, resolver = _key_texts(parse, draft), draft.resolver
+    key_texts, speller = _key_texts(parse, draft), Speller(parse.language)
     pieces, end = [], 0
     for place, name, owner in _names_in_order(draft):
-        visible = list(
-            declared(resolver, _last_part(name).written, draft.scope_of[owner].visible())
-        )
+        written = parts_of(name)[-1].written  # A path is replaced by a name alone.
+        visible = list(declared(draft.resolver, written, draft.scope_of[owner].visible()))
         if not visible:
             return None
-        keys, target = visible[pick_evenly(dice, len(visible))]
-        key_text = key_texts.get(target) or spelled(keys, resolver.target(target))
+        _, target = visible[pick_evenly(dice, len(visible))]
+        key_text = key_texts.get(target) or speller.name(written, draft.resolver.target(target))
+        if key_text is None:
+            return None
         pieces += [parse.text[end : place.start], key_text]
         end = place.end
     return "".join([*pieces, parse.text[end:]])
@@ -61,11 +62,6 @@ def _names_in_order(draft: Draft) -> list[tuple[Any, Name, int]]:
     """Each with its span and its owner."""
     names: list[Any] = [(span_of(s.name), s.name, s.owner) for s in draft.sites if s.name]
     return sorted(names, key=lambda found: found[0].start)
-
-
-def _last_part(name: Name) -> Name:
-    """A path is replaced by a name alone."""
-    return name if name.written.families else name.values[-1]
 
 
 def _key_texts(parse: Parse, draft: Draft) -> dict[int, str]:

@@ -69,10 +69,11 @@ def _described(draft: Draft, target: int) -> str:
     if target == NO_TARGET:
         return "nothing"
     name = type(draft.resolver.target(target)).__name__
-    if target < 0:
+    place = draft.span(target) if target >= 0 else span_of(draft.resolver.target(target))
+    if place is None:
         return f"a known {name}"
-    place = draft.span(target)
-    return f"the {name} {quoted(place.text)} at line {place.line}, column {place.column}"
+    which = "the" if target >= 0 else "the known"
+    return f"{which} {name} {quoted(place.text)} at line {place.line}, column {place.column}"
 
 
 def tie_error(parse: Parse, node: int, rival: int, at: int) -> AmbiguityError:

@@ -1,7 +1,7 @@
 """Every error in a text, and what could be read around them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from attrs import frozen
@@ -10,12 +10,12 @@ from modelcc.collector import collector_paused
 from modelcc.engine.parse import Language, Parse
 from modelcc.errors import AmbiguityError, ParseError
 from modelcc.forest.outline import Outline
-from modelcc.model.tree import span_of
-from modelcc.recover.damage import Marker, damaged_at
+from modelcc.model.tree import items_of, span_of
+from modelcc.recover.damage import Damaged, Marker, damaged_at
 from modelcc.recover.repairs import Repairer
 from modelcc.semantics.drafts import Draft, Tally
 from modelcc.semantics.roles import Semantics
-from modelcc.semantics.scopes import Known
+from modelcc.semantics.scopes import Known, parts_of
 from modelcc.semantics.summaries import Summaries
 from modelcc.text import Span
 
@@ -92,16 +92,33 @@ def _link_errors(draft: Draft, repairer: Repairer, window: Span) -> list[ParseEr
     """A name that stands in damaged text may have been declared there, and is no further error."""
     lost = " ".join(window.part(damage.start, damage.end).text for damage in repairer.damage)
     words = set(_WORD_OR_SIGN.findall(lost))
-    errors = [draft.clash(*pair)() for pair in draft.clashes]
+    errors = [draft.clash(*pair)() for pair in draft.clashes if not _lacks_a_name(draft, pair[1])]
     for site in draft.sites:
         if site.fault is None:
             continue
         place = span_of(site.name)
-        if not (place and words.issuperset(_WORD_OR_SIGN.findall(place.text))):
+        is_lost = place and words.issuperset(_WORD_OR_SIGN.findall(place.text))
+        parts = parts_of(site.name) if site.name else []
+        if not (is_lost or any(_is_damaged(part.values) for part in parts)):
             errors.append(site.fault())
         if place:
             draft.put(site, damaged_at(place))
     return errors
+
+
+def _lacks_a_name(draft: Draft, index: int) -> bool:
+    """Whether an element's key is missing from the text, or that of a shared scope around it."""
+    scopes = (scope.owner for scope in draft.scope_of[index].visible() if scope.owner >= 0)
+    for owner in index, *scopes:
+        role, element = draft.roles[draft.outline.entry(owner)[0]], draft.outline.elements[owner]
+        names = role.keys.members if owner == index or role.is_shared else ()
+        if _is_damaged(getattr(element, name, None) for name in names):
+            return True
+    return False
+
+
+def _is_damaged(values: Iterable[Any]) -> bool:
+    return any(isinstance(item, Damaged) for value in values for item in items_of(value))
 
 
 def _hook_errors(draft: Draft) -> list[ParseError]:

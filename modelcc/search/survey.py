@@ -179,7 +179,7 @@ class Survey:
 
     def _declarers(self, name: Any, scope: Scope) -> list[int]:
         """An island of each group that may declare a name, or a part of a path in any scope."""
-        is_path = not name.written.families
+        is_path = name.written.is_path
         found = []
         for part in parts_of(name):
             for keys in part.written.families:

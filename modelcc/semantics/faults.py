@@ -1,6 +1,6 @@
 """Why a tree is no reading. A search meets many faults and reports one, so they are made lazily."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -25,10 +25,11 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     if resolver.failures > _MOST_HINTS:
         return ParseError(place, problem)
     scopes = scope.parts() if qualifier else scope.visible()
+    text = _spelled(name.values)
     hint = (
-        _other_kind(resolver, place.text, scopes)
+        _other_kind(resolver, text, scopes)
         or _out_of_sight(resolver, name)
-        or suggestion(place.text, _names_in(resolver, scopes, written))
+        or suggestion(text, _names_in(resolver, scopes, written))
     )
     return ParseError(place, f"{problem}; {hint}" if hint else problem)
 
@@ -37,7 +38,7 @@ def _names_in(resolver: Resolver, scopes: list[Scope], written: Written) -> Iter
     for scope, keys in product(scopes, written.families):
         for targets in scope.names.get(keys.family, {}).values():
             elements = map(resolver.target, targets)
-            yield from (spelled(keys, e) for e in elements if isinstance(e, written.targets))
+            yield from (_key_of(keys, e) for e in elements if isinstance(e, written.targets))
 
 
 def _other_kind(resolver: Resolver, text: str, scopes: list[Scope]) -> str:
@@ -59,24 +60,25 @@ def _out_of_sight(resolver: Resolver, name: Any) -> str:
     return ""
 
 
-def spelled(keys: Keys, element: object) -> str:
-    """An element's key, much as a reference would write it."""
-    return " ".join(
-        _words(item) for name in keys.members for item in items_of(getattr(element, name))
-    )
+def _key_of(keys: Keys, element: object) -> str:
+    return _spelled(getattr(element, name) for name in keys.members)
+
+
+def _spelled(values: Iterable[Any]) -> str:
+    """A key's values for a message, without their delimiters."""
+    return " ".join(_words(item) for value in values for item in items_of(value))
 
 
 def _words(value: Any) -> str:
     if place := span_of(value):
         return place.text
     if is_element(value):
-        names = member_names(value) or ()
-        return " ".join(_words(item) for name in names for item in items_of(getattr(value, name)))
+        return _spelled(getattr(value, name) for name in member_names(value) or ())
     return "" if value is None else str(getattr(value, "value", value))
 
 
 def duplicate_key(keys: Keys, element: object, first: Span, second: Span) -> ParseError:
-    problem = f"{keys.family.__name__} {quoted(spelled(keys, element))} is declared twice"
+    problem = f"{keys.family.__name__} {quoted(_key_of(keys, element))} is declared twice"
     details = [f"The first is at line {first.line}, column {first.column}:", excerpt(first)]
     return ParseError(second, problem, details=details)
 

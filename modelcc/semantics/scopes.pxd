@@ -30,7 +30,7 @@ cdef class Resolver:
     cdef list _named(self, Name name, Scope scope)
     cpdef list inside(self, Name name, Scope scope)
     @cython.locals(found=list)
-    cdef list _follow(self, Name path, list parts, Scope scope)
+    cdef list _follow(self, list parts, Scope scope)
 
 cpdef list parts_of(Name name)
 cpdef object key_of(object keys, list values)

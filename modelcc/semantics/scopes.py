@@ -4,12 +4,13 @@ A target is a number: an index into the tree's elements, `NO_TARGET`, or below t
 """
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 import cython
 
-from modelcc.model.records import Keys
-from modelcc.model.tree import children, is_element, member_names
+from modelcc.model.records import Keys, Path
+from modelcc.model.tree import children, is_element, member_names, walk
 from modelcc.semantics.roles import Semantics
 
 if not cython.compiled:
@@ -55,11 +56,10 @@ def declared_key(keys: Keys, element: object) -> Any:
 
 def parts_of(name: Name) -> list[Name]:
     """The names of a path, or a name by itself."""
-    return [name] if name.written.families else [*name.values[-2], name.values[-1]]
-
-
-def _is_absolute(path: Name) -> bool:
-    return len(path.values) == 3 and bool(path.values[0])
+    if not name.written.is_path:
+        return [name]
+    path = Path(*name.values)
+    return [*path.qualifiers, path.last]
 
 
 class Scope:
@@ -128,14 +128,19 @@ class Known:
         self.scopes: dict[int, Scope] = {}
         self.elements: list[Any] = []
         self.around: list[Scope] = []
+        if is_element(given):
+            raise TypeError("known takes several elements; put this one in a list")
         self.add(list(given), self.scope)
 
     def add(self, roots: list[Any], outermost: Scope) -> None:
         for root in roots:
             if not is_element(root):
                 raise TypeError(f"known takes elements, and this is a {type(root).__name__}")
+        # One that is inside another belongs to its scope there, whichever was given first.
+        holders = roots if len(roots) > 1 else []
+        held = {id(element) for root in holders for element in islice(walk(root), 1, None)}
         seen: set[int] = set()
-        stack = [(root, outermost) for root in reversed(roots)]
+        stack = [(root, outermost) for root in reversed(roots) if id(root) not in held]
         while stack:
             element, scope = stack.pop()
             if id(element) not in seen:
@@ -184,8 +189,9 @@ class Resolver:
 
     def find(self, name: Name, scope: Scope) -> list[int]:
         """The candidates in the innermost scope that has any."""
-        if not name.written.families:
-            return self._follow(name, parts_of(name), scope)
+        if name.written.is_path:
+            is_absolute, qualifiers, last = name.values
+            return self._follow([*qualifiers, last], self.top if is_absolute else scope)
         around: Any = scope
         while around is not None:
             found = self._named(name, around)
@@ -215,8 +221,8 @@ class Resolver:
                 break
         return found
 
-    def _follow(self, path: Name, parts: list[Name], scope: Scope) -> list[int]:
-        found = self.find(parts[0], self.top if _is_absolute(path) else scope)
+    def _follow(self, parts: list[Name], scope: Scope) -> list[int]:
+        found = self.find(parts[0], scope)
         for index in range(1, len(parts)):
             inside = [self.scopes[target] for target in found if target in self.scopes]
             found = [target for inner in inside for target in self.inside(parts[index], inner)]
@@ -226,9 +232,10 @@ class Resolver:
 
     def qualified(self, path: Name, scope: Scope) -> list[Scope] | None:
         """The scopes in which a path's last name is sought; `None` if it has no qualifier."""
-        if not path.values[-2]:
-            return self.top.parts() if _is_absolute(path) else None
-        found = self._follow(path, path.values[-2], scope)
+        is_absolute, qualifiers, _ = path.values
+        if not qualifiers:
+            return self.top.parts() if is_absolute else None
+        found = self._follow(qualifiers, self.top if is_absolute else scope)
         return [part for t in found if t in self.scopes for part in self.scopes[t].parts()]
 
     def instances(self, kind: tuple[type, ...], scope: Scope, owner: int) -> list[int]:

@@ -51,6 +51,8 @@ def _gaps(tokens: list[Token], skips: Skips, is_tight: bool) -> list[str]:
 
 
 def _clings(before: Token, token: Token) -> bool:
+    if token.in_path:
+        return not (_is_word(before) and _is_word(token))
     if token.text in _CLINGS_LEFT and not (token.is_prefix or token.is_value):
         return True
     if before.is_prefix and token.text == "(":
@@ -59,6 +61,10 @@ def _clings(before: Token, token: Token) -> bool:
         return token.text in ("(", "[") and before.text[-1].isalnum()
     opens = before.text in _CLINGS_RIGHT or (before.is_prefix and token.text[0].isalnum())
     return (opens and not before.is_last) or (before.text == "{" and token.text == "}")
+
+
+def _is_word(token: Token) -> bool:
+    return token.is_value or token.text.isalnum()
 
 
 def _wrap(

@@ -3,8 +3,7 @@
 from functools import cached_property
 from typing import Any
 
-from modelcc.model.records import Constant, Definition, Delimited, shapes_in
-from modelcc.semantics.faults import spelled
+from modelcc.model.records import Path
 from modelcc.semantics.roles import Semantics
 from modelcc.semantics.scopes import NO_TARGET, Known, Scope, declared_key
 
@@ -15,22 +14,15 @@ class Qualifiers:
     def __init__(self, semantics: Semantics, root: Any, known: list[Any]) -> None:
         self._semantics, self._root, self._given = semantics, root, known
 
-    def leading_to(self, target: Any, owner: Any, path: Definition) -> list[tuple[str, bool]]:
-        """Names and separators, each with whether it is a name: as few as lead from `owner`."""
-        if id(target) not in self._numbers:
-            return []
-        shapes = [shape for member in path.members[:-1] for shape in shapes_in(member.shape)]
-        separator: Any = next(s.suffix[0] for s in shapes if isinstance(s, Delimited) and s.suffix)
-        start, texts = self._inside(owner), list[tuple[str, bool]]()
-        while not self._is_visible(target, start):
-            outer = self._around(target).owner
-            if outer == NO_TARGET:  # Something nearer hides it.
-                return [(s.text, False) for s in shapes[:1] if isinstance(s, Constant)] + texts
-            target = self._known.elements[NO_TARGET - 1 - outer]
-            if (keys := self._semantics.definition_of(type(target)).keys) is None:
-                break
-            texts[:0] = (spelled(keys, target), True), (separator, False)
-        return texts
+    def path_to(self, target: Any, owner: Any) -> Path:
+        """With as few qualifiers as lead from `owner`. It is absolute if a nearer name hides it."""
+        first, qualifiers = target, list[Any]()
+        while id(first) in self._numbers and not self._is_visible(first, self._inside(owner)):
+            if (outer := self._around(first).owner) == NO_TARGET:
+                return Path(True, qualifiers, target)
+            first = self._known.elements[NO_TARGET - 1 - outer]
+            qualifiers.insert(0, first)
+        return Path(False, qualifiers, target)
 
     def _is_visible(self, target: Any, start: Scope) -> bool:
         """Whether its name leads to it. As a qualifier, it can be hidden by any kind of scope."""

@@ -1,16 +1,19 @@
 """Lists the tokens of a derivation, and decides which lists get a line for each item."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import cython
 
-from modelcc.grammar.data import Action, Edge, Guard, Step
+from modelcc.grammar.data import Action, Edge, Grammar, Guard, Step
 from modelcc.model.records import Written
-from modelcc.unparse.paths import Qualifiers
-from modelcc.unparse.spelling import Speller
+from modelcc.unparse.delimiters import Delimiters
 
 if not cython.compiled:
     from modelcc.derive.deriver import Derivation
+
+Qualify: TypeAlias = Callable[[int, Any, Any], Any]
+"""From a path's rule, its target and its owner, its derivation with the qualifiers; or `None`."""
 
 WIDTH, INDENT = 80, 4
 
@@ -21,6 +24,7 @@ class Token:
     """Attributes:
     gap: The skipping before it.
     is_prefix: It is an operator that belongs to what follows.
+    in_path: It goes on with a dotted name.
     is_last: It ends an element, as a full stop does.
     breaks: It starts a line, if the language allows. With `must_indent`, the language says so.
     depth: How much deeper it is than the token before.
@@ -29,7 +33,8 @@ class Token:
 
     def __init__(self) -> None:
         self.text, self.gap, self.depth, self.level = "", 0, 0, -1
-        self.is_value = self.is_prefix = self.is_last = self.breaks = self.must_indent = False
+        self.is_value = self.is_prefix = self.is_last = self.in_path = False
+        self.breaks = self.must_indent = False
 
 
 class _Frame:
@@ -38,6 +43,7 @@ class _Frame:
     Attributes:
         first: The index of its first token.
         leads: Whether that is also the first token of the element around it.
+        name_start: The index of the first token of the dotted name that it is in, or -1.
         lists: By slot, the tokens of each item that is an element.
         open_list: The slot of the list whose item is being written.
         has_block, is_deeper: Whether it has an indented list, and whether that is not its start.
@@ -47,15 +53,18 @@ class _Frame:
         self.steps, self.owner = derivation.steps, derivation.value
         self.index, self.first, self.level = 0, first, level
         self.lists: dict[int, list[range]] = {}
-        self.open_list = -1
+        self.open_list = self.name_start = -1
         self.leads = self.has_text = self.has_block = self.is_deeper = False
 
 
 class Writer:
     """`has_blocks` says whether the language gives indentation a meaning in this text."""
 
-    def __init__(self, speller: Speller, qualifiers: Qualifiers, derivation: Derivation) -> None:
-        self._grammar, self._speller, self._qualifiers = speller.grammar, speller, qualifiers
+    def __init__(
+        self, grammar: Grammar, delimiters: Delimiters, qualify: Qualify, derivation: Derivation
+    ) -> None:
+        self._grammar, self._delimiters, self._qualify = grammar, delimiters, qualify
+        self._last_break = -1  # The index of the latest token that starts a list's line.
         self.tokens: list[Token] = []
         self.has_blocks = False
         self._widths = [0]  # Of the tokens before each one, with a space after each.
@@ -81,12 +90,13 @@ class Writer:
             self._gap, frame.has_text = edge.gap if frame.has_text else self._gap, True
         if isinstance(child, Derivation):
             self._open(frame, edge, child)
-        elif step is Step.TOKEN:
-            text = self._speller.delimiter(edge.symbol, frame.owner) if child is None else child
+        elif step is Step.TOKEN and edge.symbol:  # Terminal 0 is the end of the input.
+            text = self._delimiters.text(edge.symbol, frame.owner) if child is None else child
             token = self._add(text, edge.slot >= 0 and not edge.value)
             is_first = len(self.tokens) == frame.first + 1
             token.is_prefix = is_first and not token.is_value and text in _SIGNS
-            if child is None and text[:1].isalpha():
+            token.in_path = 0 <= frame.name_start < len(self.tokens) - 1
+            if child is None and text[:1].isalpha() and frame.name_start < 0:
                 # A clause that starts with a keyword, like ORDER BY, counts as its owner's.
                 token.level = max(frame.level - is_first, 0)
                 frame.level = token.level if frame.leads else frame.level
@@ -98,13 +108,18 @@ class Writer:
         # The links of a chain, such as `a AND b AND c`, are on one level.
         is_link = type(child.value) is type(frame.owner)
         inner = _Frame(child, len(self.tokens), frame.level + (not is_link))
+        inner.name_start = frame.name_start
+        if self._is_path(child.steps[-1][0]):
+            qualified = self._qualify(edge.symbol, child.value, self._owner())
+            inner.steps, inner.name_start = (qualified or child).steps, inner.first
         inner.leads = frame.leads if child.value is frame.owner else inner.first == frame.first
         self._frames.append(inner)
-        element = child.steps[-1][0].element
-        definition = self._grammar.elements[element].definition if element >= 0 else None
-        is_path = definition and isinstance(definition.cls, Written) and not definition.cls.families
-        if is_path and child.steps[-1][0].action is Action.BUILD:
-            self._qualify(child.value, definition)
+
+    def _is_path(self, last: Edge) -> bool:
+        if last.action is not Action.BUILD:
+            return False
+        cls = self._grammar.elements[last.element].definition.cls
+        return isinstance(cls, Written) and cls.is_path
 
     def _is_item(self, edge: Edge) -> bool:
         if edge.owner < 0 or edge.slot < 0:
@@ -112,16 +127,11 @@ class Writer:
         blueprint = self._grammar.elements[edge.owner]
         return blueprint.slots[edge.slot].container is not None and not blueprint.is_quoted
 
-    def _qualify(self, target: Any, path: Any) -> None:
-        """A dotted name starts with the scopes that lead from here to its target."""
-        index = len(self._frames) - 1
-        while index and self._owner(index) is target:
-            index -= 1
-        for text, is_name in self._qualifiers.leading_to(target, self._owner(index), path):
-            self._add(text, is_name)
-
-    def _owner(self, index: int) -> Any:
-        frame = self._frames[index]
+    def _owner(self) -> Any:
+        """Of the reference that is being written. A rule that only chooses has its target."""
+        for frame in reversed(self._frames):
+            if frame.steps[-1][0].action is not Action.PASS:
+                break
         return frame.owner
 
     def _guard(self, frame: _Frame, guard: int) -> None:
@@ -155,11 +165,13 @@ class Writer:
             return
         for items in frame.lists.values():
             gap = self._token(items[-1].start).gap
-            if self._speller.skips(gap, "\n") and self._needs_lines(items):
+            if self._delimiters.skips(gap, "\n") and self._needs_lines(items):
                 self._break(items, items[0].start > frame.first)
 
     def _needs_lines(self, items: list[range]) -> bool:
-        """It is too wide, or its items are statements."""
+        """It is too wide, or its items are statements or have lines of their own."""
+        if items[0].start < self._last_break < items[-1].stop:
+            return True
         room = WIDTH - INDENT * min(len(self._frames) // 2, 10)
         if self._widths[items[-1].stop] - self._widths[items[0].start] > room:
             return True
@@ -172,6 +184,7 @@ class Writer:
         """An item on each line, and indented if something opens the list."""
         for item in items if is_preceded else items[1:]:
             self._token(item.start).breaks = True
+            self._last_break = max(self._last_break, item.start)
         if is_preceded and self._token(items[0].start - 1).text != ";":
             first, after = self._token(items[0].start), self._token(items[-1].stop)
             first.depth += 1

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from modelcc.collector import collector_paused
-from modelcc.derive.deriver import Derivation
+from modelcc.derive.spelling import Speller
 from modelcc.engine.parse import Language
 from modelcc.errors import ParseError, UnparseError, quoted
+from modelcc.grammar.data import Grammar
 from modelcc.limits import Budget
-from modelcc.model.tree import children
+from modelcc.model.records import Model, Token, classes_in, shapes_in
 from modelcc.semantics.roles import Semantics
+from modelcc.text import shorten
+from modelcc.unparse.comparing import difference
+from modelcc.unparse.delimiters import Delimiters
 from modelcc.unparse.layout import laid_out
 from modelcc.unparse.paths import Qualifiers
-from modelcc.unparse.spelling import Speller
 from modelcc.unparse.tokens import Writer
 
 
@@ -29,11 +32,8 @@ def unparse(
     qualifiers = Qualifiers(semantics, root, known)
     for brackets in ("needed", "all"):
         speller = Speller(language, brackets)
-        if (derivation := speller.derive(root, budget)) is None:
-            raise speller.error()
-        for text in _texts(Writer(speller, qualifiers, derivation), speller):
-            budget.check()
-            fault = read_back and _fault(root, derivation, speller, text, read_back)
+        for text in _texts(language, speller, qualifiers, root, budget):
+            fault = read_back and _fault(root, text, read_back, speller.bracket_classes)
             if not fault:
                 return text
             first = first or f"{quoted(text)} {fault}"
@@ -41,33 +41,42 @@ def unparse(
     raise UnparseError(f"{problem}; pass check=False to get it anyway")
 
 
-def _texts(writer: Writer, speller: Speller) -> Iterator[str]:
-    yield (tight := laid_out(writer.tokens, speller.skips, True, not writer.has_blocks))
-    if (loose := laid_out(writer.tokens, speller.skips, False, False)) != tight:
+def _texts(
+    language: Language, speller: Speller, qualifiers: Qualifiers, root: Any, budget: Budget
+) -> Iterator[str]:
+    def qualify(rule: int, target: Any, owner: Any) -> Any:
+        path = qualifiers.path_to(target, owner)
+        is_plain = not (path.is_absolute or path.qualifiers)
+        return None if is_plain else speller.derive_by(rule, path, budget)
+
+    if (derivation := speller.derive(root, budget)) is None:
+        raise UnparseError(_misfit(language.grammar, speller.misfit, root))
+    delimiters = Delimiters(language)
+    writer = Writer(language.grammar, delimiters, qualify, derivation)
+    budget.check()
+    yield (tight := laid_out(writer.tokens, delimiters.skips, True, not writer.has_blocks))
+    if (loose := laid_out(writer.tokens, delimiters.skips, False, False)) != tight:
         yield loose
 
 
-def _fault(
-    root: Any, derivation: Derivation, speller: Speller, text: str, read_back: Callable[[str], Any]
-) -> str:
+def _fault(root: Any, text: str, read_back: Callable[[str], Any], brackets: set[type]) -> str:
     try:
-        again = read_back(text)
+        return difference(root, read_back(text), brackets)
     except ParseError as error:
         return f"does not parse ({error.problem})"
-    if again == root:
-        return ""
-    inner = (child for _, child in derivation.edges() if isinstance(child, Derivation))
-    if not any(child.is_added for child in inner):
-        return "is read differently"
-    brackets = speller.bracket_classes
-    return "" if _classes(root, brackets) == _classes(again, brackets) else "is read differently"
 
 
-def _classes(root: Any, but: set[type]) -> list[type]:
-    """Unlike `walk`, it meets an object as often as the tree holds it."""
-    found, stack = [], [root]
-    while stack:
-        element = stack.pop()
-        found.append(type(element))
-        stack += reversed(children(element))
-    return [cls for cls in found if cls not in but]
+def _misfit(grammar: Grammar, misfit: Any, root: Any) -> str:
+    problem, model = f"the model has no text for {shorten(repr(misfit), 100)}", grammar.source
+    if not isinstance(model, Model):
+        return problem
+    name = type(misfit).__name__
+    if misfit is root and type(root) not in classes_in(model.root):
+        return f"{problem}, since its root is {model.root.name}; use generate({name})"
+    if (definition := model.definitions.get(type(misfit))) is None:
+        return f"{problem}, since it never reads the class {name}"
+    shapes = [shape for member in definition.members for shape in shapes_in(member.shape)]
+    tokens = [shape for shape in shapes if isinstance(shape, Token) and not shape.format]
+    if any(token.convert or callable(token.source) for token in tokens):
+        return f"{problem}; if a token converts its text, give its pattern a format="
+    return f"{problem}; one of its members holds what that member cannot read"

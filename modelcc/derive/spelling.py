@@ -5,42 +5,28 @@ import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from modelcc.derive.deriver import Deriver, is_same, text_of
 from modelcc.engine.parse import Language
 from modelcc.engine.stepping import tokens_of
-from modelcc.errors import UnparseError
-from modelcc.grammar.data import LineBreak, Literal
-from modelcc.model.records import Token
+from modelcc.grammar.data import Action, Step
+from modelcc.limits import Budget
+from modelcc.model.records import Token, Written
 from modelcc.model.tree import member_names, span_of
-from modelcc.predict.spelling import made_up
-from modelcc.text import shorten
 
 _LONGEST_SEARCHED = 200
 _BOUNDARY = re.compile(r"\b|\B(?<=\W)")
 
 
-class _Plainest:
-    """The first option always gives one text, so later tries of a token go on to the others."""
-
-    def __init__(self) -> None:
-        self._picks = 0
-
-    def pick(self, weights: list[float]) -> int:
-        self._picks += 1
-        return 0 if self._picks < 8 else self._picks * 7 % len(weights)
-
-
 class Speller(Deriver):
     """A value fits a token only if some text for it can be found that reads back as it."""
 
-    def __init__(self, language: Language, brackets: str) -> None:
+    def __init__(self, language: Language, brackets: str = "") -> None:
         super().__init__(language.grammar, brackets)
-        self._program = language.program
+        self._program, self._limits = language.program, language.limits
         self._values = cache(self._read)
-        self.skips = cache(self._is_skipped)
 
     def spelling(self, terminal: int, token: Token, value: Any, owner: Any) -> str | None:
         for text in _spellings(token, value, owner):
@@ -49,30 +35,32 @@ class Speller(Deriver):
                     return text
         return None
 
-    def delimiter(self, terminal: int, owner: Any) -> str:
-        """The text of a token that has no value; a line end for `NEWLINE`."""
-        found = self.grammar.terminals[terminal]
-        if isinstance(found, Literal):
-            return found.text
-        if not isinstance(found, Token):
-            return "\n" if isinstance(found, LineBreak) else ""
-        written = span_of(owner)
-        if written and tokens_of(self._program, terminal, written.text):
-            return written.text
-        return made_up(self._program, terminal, found, _Plainest())[0]
-
     def _read(self, terminal: int, text: str) -> list[Any]:
         return [token.value for token in tokens_of(self._program, terminal, text)]
 
-    def _is_skipped(self, gap: int, space: str) -> bool:
-        regexes, keeps_lines = self.grammar.skippings[gap]
-        if keeps_lines and space == "\n":
-            return False
-        return any(regex.fullmatch(space) for regex in regexes)
+    def name(self, written: Written, target: Any) -> str | None:
+        """How a reference to an element is written, if that can be found out."""
+        derivation = self.derive_by(self._rules[written], target, Budget(self._limits))
+        if derivation is None:
+            return None
+        name, follows_word = "", False
+        for edge, text in derivation.edges():
+            if edge.step == Step.TOKEN:
+                word = text or getattr(self.grammar.terminals[edge.symbol], "text", " ")
+                is_word = text is not None or word.isalnum()
+                name += f" {word}" if is_word and follows_word else word
+                follows_word = is_word
+        return name
 
-    def error(self) -> UnparseError:
-        problem = f"the model has no text for {shorten(repr(self.misfit), 100)}"
-        return UnparseError(f"{problem}; if a token converts its text, give its pattern a format=")
+    @cached_property
+    def _rules(self) -> dict[Any, int]:
+        """For each class, a rule that builds it."""
+        return {
+            self.grammar.elements[edge.element].definition.cls: number
+            for number, rule in enumerate(self.grammar.rules)
+            for edge in rule.edges
+            if edge.action == Action.BUILD
+        }
 
 
 def _spellings(token: Token, value: Any, owner: Any) -> Iterator[str]:
