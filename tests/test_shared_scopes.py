@@ -164,3 +164,9 @@ def test_a_missing_name_is_no_unknown_or_repeated_one(text):
     problems = [error.problem for error in parser.recover(text).errors]
     assert problems
     assert not [found for found in problems if "there is no" in found or "twice" in found]
+
+
+def test_the_grammar_shows_a_root_only_where_a_path_has_one():
+    assert '[root:"::"]' in str(parser.grammar)
+    plain = generate(Program, syntax={(Use, "target"): [reference(path="::")]})
+    assert "root:" not in str(plain.grammar)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from modelcc.model.records import Collection, Definition, Member, Token
+from modelcc.model.records import Collection, Definition, Member, Token, Union
 
 
 def takes_text(member: Member) -> bool:
-    return not (member.reference and member.reference.implicit)
+    """Not an implicit reference, nor a member that the syntax leaves out."""
+    return member.shape != Union(())
 
 
 def may_be_left_out(member: Member) -> bool:
