@@ -43,7 +43,7 @@ def _obvious_root(inquiry: Inquiry, is_weighted: bool) -> Any:
         return None
     if is_ambiguous and not is_weighted and tied_nodes(parse):
         return None
-    with inquiry.searching():
+    with inquiry.summaries.in_use():
         draft = inquiry.final_draft(parse.root)
         if not draft.is_settled():
             return None

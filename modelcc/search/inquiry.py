@@ -28,7 +28,7 @@ class Inquiry:
 
     @contextmanager
     def searching(self) -> Iterator[None]:
-        """Hooks may only be run inside this."""
+        """For a search: it remembers summaries, and spares a large one the full collections."""
         with self.summaries.in_use(), collector_slowed() if self.parse.is_large else nullcontext():
             yield
 
