@@ -294,3 +294,14 @@ def test_a_misfit_is_told_its_likely_cause():
         scopes.parser.unparse(root.body[0])
     with pytest.raises(UnparseError, match="one of its members holds what that member cannot read"):
         scopes.parser.unparse(attrs.evolve(root, body=[scopes.Constant("let", [1.0])]))
+
+
+def test_a_path_keeps_its_qualifier_beside_a_constant_of_that_name():
+    text = "module a { let x = 1; } module b { let a = a.x; }"
+    assert "let a = a.x;" in scopes.parser.unparse(scopes.parser.parse(text))
+
+
+def test_a_tree_that_is_only_a_part_of_a_root_is_refused(tmp_path):
+    (path := tmp_path / "g.lark").write_text('?start: x "," x\nx: "a"')
+    with pytest.raises(UnparseError, match="no text for Tree"):
+        modelcc.load(path).unparse(modelcc.Tree("x", []))

@@ -114,7 +114,7 @@ class Deriver:
             answer = known[key]
         if answer is None:
             fitting = {key[1] for key, found in known.items() if found is not None}
-            self.misfit = next(value for value in [*failures, root] if id(value) not in fitting)
+            self.misfit = next((value for value in failures if id(value) not in fitting), root)
         return answer
 
     def _search(self, rule: int, value: Any, manner: int) -> _Search:

@@ -46,8 +46,11 @@ def _texts(
 ) -> Iterator[str]:
     def qualify(rule: int, target: Any, owner: Any) -> Any:
         path = qualifiers.path_to(target, owner)
-        is_plain = not (path.is_absolute or path.qualifiers)
-        return None if is_plain else speller.derive_by(rule, path, budget)
+        if path.is_absolute and (anchored := speller.derive_by(rule, path, budget)):
+            return anchored
+        # What seems to hide its first name may be of a kind that no path goes through.
+        relative = path._replace(is_absolute=False)
+        return speller.derive_by(rule, relative, budget) if path.qualifiers else None
 
     if (derivation := speller.derive(root, budget)) is None:
         raise UnparseError(_misfit(language.grammar, speller.misfit, root))
