@@ -4,6 +4,7 @@ import lzma
 import math
 import re
 import tempfile
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -48,19 +49,25 @@ def rounded(scores: list[float]) -> list[float]:
     return [round(score, DIGITS) for score in scores]
 
 
-def build_genlm(data: Path) -> Parse:
-    """genlm-grammar gives the best score without its tree."""
+def genlm_gum(data: Path, semiring: type, weigh: Callable[[float], object]):
+    """`gum.pcfg` as genlm-grammar's `CFG`. `weigh` takes a rule's log probability."""
     from genlm.grammar import CFG
-    from genlm.grammar.parse.earley import Earley
-    from genlm.grammar.semiring import MaxPlus
 
     rules = gum_rules(data)
     terminals = {symbol[1:-1] for rule in rules for symbol in rule if symbol[0] in "'\""}
-    grammar = CFG(R=MaxPlus, S="<ROOT>", V=terminals)
+    grammar = CFG(R=semiring, S="<ROOT>", V=terminals)
     for rule, weight in rules.items():
         symbols = [symbol[1:-1] if symbol[0] in "'\"" else f"<{symbol}>" for symbol in rule]
-        grammar.add(MaxPlus(weight), *symbols)
-    earley = Earley(grammar)
+        grammar.add(weigh(weight), *symbols)
+    return grammar
+
+
+def build_genlm(data: Path) -> Parse:
+    """genlm-grammar gives the best score without its tree."""
+    from genlm.grammar.parse.earley import Earley
+    from genlm.grammar.semiring import MaxPlus
+
+    earley = Earley(genlm_gum(data, MaxPlus, MaxPlus))
 
     def score(line: str) -> float:
         earley.clear_cache()

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import modelcc
 from benchmarks.rows import Comparison, Contender, Parse, Row
-from benchmarks.workloads.grammar_files import gum_rules, tag_sequences
+from benchmarks.workloads.grammar_files import genlm_gum, tag_sequences
 from examples import json_model
 
 TOLERANCE = 1e-5
@@ -57,12 +57,7 @@ def build_genlm(data: Path) -> Parse:
     from genlm.grammar import CFG, Float
     from genlm.grammar.parse.earley import Earley
 
-    rules = gum_rules(data)
-    terminals = {symbol[1:-1] for rule in rules for symbol in rule if symbol[0] in "'\""}
-    grammar = CFG(R=Float, S="<ROOT>", V=terminals)
-    for rule, weight in rules.items():
-        symbols = [symbol[1:-1] if symbol[0] in "'\"" else f"<{symbol}>" for symbol in rule]
-        grammar.add(math.exp(weight), *symbols)
+    grammar = genlm_gum(data, Float, math.exp)
     with patch.object(CFG, "null_weight", converged_null_weights):
         earley = Earley(grammar.prefix_grammar)
 
