@@ -11,7 +11,6 @@ from modelcc.predict.expectations import Chance
 from modelcc.predict.frontier import Frontier
 from modelcc.predict.generator import Generator
 from modelcc.predict.prediction import Prediction
-from modelcc.predict.targets import declared
 from modelcc.predict.virtual import lacks_text
 from modelcc.semantics.drafts import Draft
 from modelcc.semantics.scopes import Scope, parts_of
@@ -41,7 +40,7 @@ def declared_names(
 
 
 def _targets(draft: Draft, written: Written, scopes: list[Scope]) -> Iterator[Any]:
-    for keys, number in declared(draft.resolver, written, scopes):
+    for keys, number in draft.resolver.declared(written, scopes):
         target = draft.resolver.target(number)
         if not any(lacks_text(getattr(target, member)) for member in keys.members):
             yield target

@@ -1,30 +1,17 @@
 """Gives the references of a drawn tree something to refer to."""
 
 import math
-from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import Any
 
 from modelcc.derive.spelling import Speller
 from modelcc.engine.parse import Parse
 from modelcc.forest.recipes import Name
-from modelcc.model.records import Keys, Written
 from modelcc.model.tree import span_of
 from modelcc.predict.dice import Dice, pick_evenly
 from modelcc.semantics.drafts import Draft, Site, Tally
 from modelcc.semantics.factors import elements_of
-from modelcc.semantics.scopes import Resolver, Scope, parts_of
-
-
-def declared(
-    resolver: Resolver, written: Written, scopes: Iterable[Scope]
-) -> Iterator[tuple[Keys, int]]:
-    """The targets in these scopes that a name could stand for, each with its kind of key."""
-    for scope in scopes:
-        for keys in written.families:
-            for targets in scope.names.get(keys.family, {}).values():
-                for target in targets:
-                    if isinstance(resolver.target(target), written.targets):
-                        yield keys, target
+from modelcc.semantics.scopes import parts_of
 
 
 def choose_target(draft: Draft, site: Site, dice: Dice) -> bool:
@@ -42,15 +29,16 @@ def choose_target(draft: Draft, site: Site, dice: Dice) -> bool:
 
 def with_declared_names(parse: Parse, draft: Draft, dice: Dice) -> str | None:
     """The text, with each made-up name replaced by the key of something that it can refer to."""
-    key_texts, speller = _key_texts(parse, draft), Speller(parse.language)
+    key_texts = _key_texts(parse, draft)
+    speller = cache(partial(Speller, parse.language))  # Only known targets need one.
     pieces, end = [], 0
     for place, name, owner in _names_in_order(draft):
         written = parts_of(name)[-1].written  # A path is replaced by a name alone.
-        visible = list(declared(draft.resolver, written, draft.scope_of[owner].visible()))
+        visible = draft.resolver.declared(written, draft.scope_of[owner].visible())
         if not visible:
             return None
         _, target = visible[pick_evenly(dice, len(visible))]
-        key_text = key_texts.get(target) or speller.name(written, draft.resolver.target(target))
+        key_text = key_texts.get(target) or speller().name(written, draft.resolver.target(target))
         if key_text is None:
             return None
         pieces += [parse.text[end : place.start], key_text]

@@ -29,17 +29,14 @@ class Results:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
         self._reaches: dict[Any, int] | None = None
-        self._is_plain = inquiry.semantics.is_plain
         self._apply_filters()
-        self._packed = Packed(inquiry, inquiry.parse.root) if self._is_plain else None
+        self._packed = Packed(inquiry, inquiry.parse.root) if inquiry.semantics.is_plain else None
         self._sums: Packed | tuple[int, float] | None = self._packed
         self._rest: Iterator[Outcome] | None = None
         self._found: list[Outcome] = []
         self._is_complete = False
-        if (only := self._only_reading()) is not None:
-            self._found, self._is_complete, self._sums = [only], True, (1, -only.cost)
-        elif (first := self._quick_first()) is not None:
-            self._found.append(first)
+        if inquiry.semantics.is_additive and not inquiry.semantics.is_plain:
+            self._take_shortcut()
         self.get(0)
 
     def get(self, index: int) -> Outcome | None:
@@ -96,12 +93,14 @@ class Results:
             targets = tuple(draft.identity(site.chosen) for site in draft.sites)
         return self.inquiry.parse.store.spelled_out(outcome.derivation), targets
 
-    def _only_reading(self) -> Outcome | None:
-        """A single tree needs no search, unless its references have a choice."""
-        inquiry, root = self.inquiry, self.inquiry.parse.root
-        if self._is_plain or not inquiry.semantics.is_additive or inquiry.parse.is_ambiguous:
-            return None
-        return self._if_settled(root)
+    def _take_shortcut(self) -> None:
+        """Finds the first reading, or the only one, without the full search where it can."""
+        parse = self.inquiry.parse
+        if parse.is_ambiguous:
+            if (first := self._quick_first()) is not None:
+                self._found.append(first)
+        elif (only := self._if_settled(parse.root)) is not None:
+            self._found, self._is_complete, self._sums = [only], True, (1, -only.cost)
 
     def _if_settled(self, tree: int) -> Outcome | None:
         """A tree's reading, if no reference has a choice. Raises `ParseError` if it is none."""
@@ -118,8 +117,6 @@ class Results:
     def _quick_first(self) -> Outcome | None:
         """Any reading bounds the best one, which then lies in a small part of the forest."""
         inquiry, root = self.inquiry, self.inquiry.parse.root
-        if self._is_plain or not inquiry.semantics.is_additive or not inquiry.parse.is_ambiguous:
-            return None
         is_large = inquiry.parse.store.node_count > _LARGE
         has_one_try = inquiry.beam or (is_large and not inquiry.semantics.implicit)
         best = None

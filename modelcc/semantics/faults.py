@@ -1,7 +1,6 @@
 """Why a tree is no reading. A search meets many faults and reports one, so they are made lazily."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import product
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 from modelcc.errors import ParseError, excerpt, quoted, suggestion
@@ -34,11 +33,9 @@ def unknown_name(resolver: Resolver, name: Any, scope: Scope, qualifier: Any) ->
     return ParseError(place, f"{problem}; {hint}" if hint else problem)
 
 
-def _names_in(resolver: Resolver, scopes: list[Scope], written: Written) -> Iterator[str]:
-    for scope, keys in product(scopes, written.families):
-        for targets in scope.names.get(keys.family, {}).values():
-            elements = map(resolver.target, targets)
-            yield from (_key_of(keys, e) for e in elements if isinstance(e, written.targets))
+def _names_in(resolver: Resolver, scopes: list[Scope], written: Written) -> list[str]:
+    found = resolver.declared(written, scopes)
+    return [_key_of(keys, resolver.target(target)) for keys, target in found]
 
 
 def _other_kind(resolver: Resolver, text: str, scopes: list[Scope]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import cython
 
-from modelcc.model.records import Keys, Path
+from modelcc.model.records import Keys, Path, Written
 from modelcc.model.tree import children, is_element, member_names, walk
 from modelcc.semantics.roles import Semantics
 
@@ -237,6 +237,17 @@ class Resolver:
             return self.top.parts() if is_absolute else None
         found = self._follow(qualifiers, self.top if is_absolute else scope)
         return [part for t in found if t in self.scopes for part in self.scopes[t].parts()]
+
+    def declared(self, written: Written, scopes: list[Scope]) -> list[tuple[Keys, int]]:
+        """The targets in these scopes that a name could stand for, each with its kind of key."""
+        return [
+            (keys, target)
+            for scope in scopes
+            for keys in written.families
+            for targets in scope.names.get(keys.family, {}).values()
+            for target in targets
+            if isinstance(self.target(target), written.targets)
+        ]
 
     def instances(self, kind: tuple[type, ...], scope: Scope, owner: int) -> list[int]:
         """The candidates of an implicit reference: the known ones, and then in text order."""
